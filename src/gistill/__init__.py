@@ -1,0 +1,1 @@
+"""Summarize English and Chinese text."""

@@ -1,0 +1,18 @@
+"""The one error that users are meant to see."""
+
+import importlib
+from types import ModuleType
+
+
+class GistillError(ValueError):
+    """A mistake the user can mend. The message is one line: the place, the cause and the way out."""
+
+
+def require(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or name the extra that brings it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise GistillError(
+            f"{purpose} needs the {extra} extra. In Gistill's folder, run: pip install '.[{extra}]'"
+        ) from error

@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public corpora that docs/data.md describes. Tests that need it skip without it."""
+    folder = Path(os.environ.get("GISTILL_DATA", "data"))
+    if not folder.is_dir():
+        pytest.skip("set GISTILL_DATA to the folder of corpora")
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_corpus_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GISTILL_CORPUS_CACHE", str(tmp_path_factory.mktemp("corpora")))
+        yield
