@@ -1,0 +1,122 @@
+"""Sentences with their offsets, in English, Chinese and the field's pre-tokenized text.
+
+sentencex knows which full stops belong to abbreviations. Quotations and Chinese are decided here.
+"""
+
+from collections.abc import Iterator
+
+import regex
+import sentencex
+
+from gistill.text.wrapping import CJK, CLOSERS, paragraph_spans, unwrap
+
+_MARKS = regex.compile(r"[\p{STerm}…]+(?: \.(?!\S))*")
+_WIDE = regex.compile(f"[{CJK}]")
+_WORD = regex.compile(r"[\p{L}\p{N}]")
+_NUMBERING = regex.compile(r" ?(?:\d{1,2}|[A-Za-z]|[IVX]{1,4}) ?\.")
+_ENCLOSING = regex.compile(r"""["“”„‘«»`()\[\]{}<>「」『』]|(?<!\w)['’]|['’](?!\w)""")
+# Closing quotes, brackets and footnote numbers, attached or standing alone as tokens.
+_TRAILING = regex.compile(rf"(?:[{CLOSERS}]|\[\d{{1,3}}\])*(?: (?:''|[”’»)\]]|(?i:-r[rs]b-))(?!\S))*")
+_LONE_QUOTE = regex.compile(r"""(?<!\S)["'`](?!\S)|(?<=\w)'(?!\S)""")
+_OPENS_SPEECH = (": ", "said , ", "says , ", "added , ", "saying , ", "wrote , ", "asked , ")
+_ATTRIBUTION = regex.compile(r" (?:\w+ ){0,2}(?:asked|asks|said|says|wrote|shouted|yelled|replied) ?[.,]")
+# sentencex takes these for the end of a sentence when a name follows.
+_TITLES = regex.compile(r"(?r)\b(?:Ms|Mx|Ft|Fr|Spc|Pfc|Atty|Pres|Gens|Govs|Drs)")
+_LIST_NUMBER = regex.compile(r"(?r)(?<![\dA-Za-z.~-])[\dA-Z]\.")
+_CONTINUES = frozenset(",;:，；：、")
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """Each sentence's start and end in the text as given. Together they cover all but white space."""
+    spans = []
+    for at, end in paragraph_spans(text):
+        for sentence in _sentences(unwrap(text[at:end])):
+            # Unwrapping changes white space only, so the words are found again in order.
+            start = text.index(sentence[0], at)
+            for piece in [sentence] if text.startswith(sentence, start) else sentence.replace(" ", ""):
+                at = text.index(piece, at) + len(piece)
+            spans.append((start, at))
+    return spans
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences, each on one line with single spaces."""
+    return [
+        sentence for start, end in paragraph_spans(text) for sentence in _sentences(unwrap(text[start:end]))
+    ]
+
+
+def _sentences(line: str) -> Iterator[str]:
+    stops = _full_stops(line)
+    closing = _closing_quotes(line)
+    start = 0
+    word = _WORD.search(line)
+    for marks in _MARKS.finditer(line):
+        if word is None:
+            break
+        if marks.start() < word.end() or _NUMBERING.fullmatch(line, start, marks.end()):
+            continue
+        end = _after_closers(line, marks.end(), closing)
+        if _ends_sentence(line, marks, end, stops) and (word := _WORD.search(line, end)):
+            yield line[start:end].lstrip()
+            start = end
+    yield line[start:].lstrip()
+
+
+def _full_stops(line: str) -> set[int]:
+    """Where sentencex ends sentences. It never splits inside quotes or brackets, so it is shown none."""
+    if not _MARKS.search(line, 0, len(line) - 1):
+        return set()
+    bare = _ENCLOSING.sub(" ", line).encode(errors="replace").decode()
+    found = sentencex.get_sentence_boundaries("en", bare)
+    return {sentence["start_index"] + len(sentence["text"].rstrip()) for sentence in found}
+
+
+def _closing_quotes(line: str) -> set[int]:
+    """The free-standing straight quotes of pre-tokenized text that close a quotation.
+
+    They alternate, but wording that settles the matter wins, so a stray one misleads only briefly.
+    """
+    closing = set()
+    inside = {"'": False, '"': False}
+    for quote in _LONE_QUOTE.finditer(line):
+        at, kind = quote.start(), quote[0].replace("`", "'")
+        if quote[0] == "`" or at == 0 or line.endswith(_OPENS_SPEECH, 0, at):
+            inside[kind] = True
+        else:
+            inside[kind] = not (inside[kind] or line[at - 1] != " " or line.endswith(", ", 0, at))
+        if not inside[kind]:
+            closing.add(at)
+    return closing
+
+
+def _after_closers(line: str, at: int, closing: set[int]) -> int:
+    while True:
+        at += len(_TRAILING.match(line, at)[0])  # type: ignore[index]  # It matches the empty string too.
+        if at + 1 not in closing or line[at] != " ":
+            return at
+        at += 2
+
+
+def _ends_sentence(line: str, marks: regex.Match[str], end: int, stops: set[int]) -> bool:
+    mark, before = marks[0], line[marks.start() - 1]
+    following = line[end : end + 2].lstrip()[:1]
+    quoted = end > marks.end()
+    if following in _CONTINUES or _MARKS.match(following):
+        return False
+    if mark[-1] in "。！？":
+        # A title or a quoted phrase runs on: 《谁动了我的奶酪？》一书, “加油！”的喊声.
+        return not (quoted and mark[-1] != "。" and (line[end - 1] in "》）" or following == "的"))
+    if _WIDE.match(before) or (_WIDE.match(following) and line[end : end + 1] != " "):
+        # Before Chinese, a stop ends a sentence unless it follows a list number or an initial.
+        listed = _LIST_NUMBER.match(line, 0, end)
+        return "…" not in mark and ".." not in mark and not listed
+    if line[end : end + 1] != " ":
+        return False
+    if before == " " and mark in ".?!":
+        return mark == "." or not (quoted and _ATTRIBUTION.match(line, end))
+    if quoted and _ATTRIBUTION.match(line, end) and mark != ".":
+        return False
+    if following.islower() and (quoted or "…" in mark or mark.count(".") > 1):
+        return False
+    return marks.end() in stops and not (mark == "." and _TITLES.match(line, 0, marks.start()))
