@@ -1,0 +1,131 @@
+"""Which column of a table holds what."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from gistill.errors import GistillError
+from gistill.files.limits import check_document_size
+from gistill.files.records import Row
+
+# Best first. "abstract" is the summary of an article but the document of a title; "source" may be a publisher.
+DOCUMENT_NAMES = (
+    *("document", "documents", "article", "text", "content", "body", "dialogue", "story", "report"),
+    *(
+        "transcript",
+        "shorttext",
+        "fulltext",
+        "articletext",
+        "sourcetext",
+        "inputtext",
+        "正文",
+        "内容",
+        "原文",
+    ),
+    *("文本", "abstract", "摘要", "source", "src", "input"),
+)
+SUMMARY_NAMES = (
+    *("summary", "highlights", "reference", "references", "summaries", "tldr", "abstract", "摘要", "target"),
+    *("targettext", "tgt", "headline", "headlines", "title", "标题", "output"),
+)
+# In these a list holds separate texts; in any other column it holds the sentences of one.
+PARTS_NAMES = ("documents", "articles")
+REFERENCES_NAMES = ("references", "summaries", "target")
+ROWS_SAMPLED = 100
+
+
+def simplified(name: object) -> str:
+    return re.sub(r"[\s_\-\ufeff\u200b]", "", str(name)).casefold()
+
+
+def find(names: Iterable[str], wanted: Sequence[str]) -> str | None:
+    """The column for the first wanted name that has one, whatever its case and spacing."""
+    names = list(names)
+    known = {simplified(name): name for name in reversed(names)}
+    for name in wanted:
+        if name in names or simplified(name) in known:
+            return name if name in names else known[simplified(name)]
+    return None
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns of one table, judged by its first rows, since a JSON record may leave keys out."""
+
+    table: str
+    names: list[str]
+    unnamed: list[str]  # the columns of a table without a header, from the longest texts to the shortest
+
+    @classmethod
+    def of(cls, table: str, rows: Iterator[Row]) -> tuple["Columns", Iterator[Row]]:
+        """Also gives back the rows, none of them used up. Without a readable row there are no names."""
+        head: list[Row] = []
+        try:
+            head.extend(islice(rows, ROWS_SAMPLED))
+        except GistillError as error:
+            rows = _failing(error)  # the rows before the damage come first
+        names = list(dict.fromkeys(name for row in head for name in row.cells))
+        lengths = {name: sum(len(str(row.cells.get(name) or "")) for row in head) for name in names}
+        unnamed = sorted(names, key=lambda name: -lengths[name]) if all(map(str.isdigit, names)) else []
+        return cls(table, names, unnamed), chain(head, rows)
+
+    def document(self, chosen: str | None, besides: str | None = None) -> str:
+        return self._choose(chosen, DOCUMENT_NAMES, "--column", besides, self.unnamed or self.names[:1])
+
+    def summary(self, chosen: str | None, besides: str | None) -> str:
+        return self._choose(chosen, SUMMARY_NAMES, "--summary-column", besides, self.unnamed[:2])
+
+    def _choose(
+        self, chosen: str | None, usual: Sequence[str], flag: str, besides: str | None, guesses: list[str]
+    ) -> str:
+        if not self.names:
+            return chosen or usual[0]
+        if chosen:
+            found = find(self.names, [chosen])
+        else:
+            taken = find(self.names, [besides]) if besides else None
+            free = [name for name in self.names if name != taken]
+            evident = len(free) == 1 or flag == "--column" and self.unnamed
+            guess = next((name for name in guesses if name in free), None) if evident else None
+            found = find(free, usual) or guess
+        if found is None:
+            listed = ", ".join(" ".join(name.split())[:40] for name in self.names[:20])
+            raise GistillError(
+                f'{self.table} has no column "{chosen or usual[0]}" (it has: {listed}). Choose one with {flag}.'
+            )
+        return found
+
+
+def _failing(error: GistillError) -> Iterator[Row]:
+    yield from ()
+    raise error
+
+
+def texts_in(row: Row, column: str) -> tuple[str, ...]:
+    """A cell as texts that are not blank: none, one or, for a list, several."""
+    if row.error:
+        raise GistillError(row.error)
+    if column not in row.cells:
+        raise GistillError(f'{row.place}: the row has no "{column}".')
+    cell = row.cells[column]
+    items: list[Any] = cell if isinstance(cell, list) else [cell]
+    if any(isinstance(item, dict | list | bool) for item in items):
+        raise GistillError(f'{row.place}: "{column}" does not hold text.')
+    texts = tuple(str(item) for item in items if item is not None and str(item).strip())
+    check_document_size(sum(map(len, texts)), row.place)
+    return texts
+
+
+def document_in(row: Row, column: str) -> tuple[str, tuple[str, ...]]:
+    """The row's text, and its parts if it is made of several documents."""
+    texts = texts_in(row, column)
+    if simplified(column) in PARTS_NAMES:
+        return "\n\n".join(texts), texts
+    return "\n".join(texts), ()
+
+
+def id_in(row: Row, column: str | None) -> str:
+    cell = row.cells.get(column) if column else None
+    return "" if cell is None else str(cell).strip()
