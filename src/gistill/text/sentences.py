@@ -20,10 +20,11 @@ _TRAILING = regex.compile(rf"(?:[{CLOSERS}]|\[\d{{1,3}}\])*(?: (?:''|[”’»)\
 _LONE_QUOTE = regex.compile(r"""(?<!\S)["'`](?!\S)|(?<=\w)'(?!\S)""")
 _OPENS_SPEECH = (": ", "said , ", "says , ", "added , ", "saying , ", "wrote , ", "asked , ")
 _ATTRIBUTION = regex.compile(r" (?:\w+ ){0,2}(?:asked|asks|said|says|wrote|shouted|yelled|replied) ?[.,]")
-# sentencex takes these for the end of a sentence when a name follows.
-_TITLES = regex.compile(r"(?r)\b(?:Ms|Mx|Ft|Fr|Spc|Pfc|Atty|Pres|Gens|Govs|Drs)")
+# sentencex takes these for the end of a sentence when a capital follows.
+_TITLES = regex.compile(r"(?r)\b(?:Ms|Mx|Ft|Eqs?|approx|Spc|Atty|Gens)")
 _LIST_NUMBER = regex.compile(r"(?r)(?<![\dA-Za-z.~-])[\dA-Z]\.")
 _CONTINUES = frozenset(",;:，；：、")
+_CONTEXT = 40
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
@@ -47,7 +48,6 @@ def split_sentences(text: str) -> list[str]:
 
 
 def _sentences(line: str) -> Iterator[str]:
-    stops = _full_stops(line)
     closing = _closing_quotes(line)
     start = 0
     word = _WORD.search(line)
@@ -57,19 +57,10 @@ def _sentences(line: str) -> Iterator[str]:
         if marks.start() < word.end() or _NUMBERING.fullmatch(line, start, marks.end()):
             continue
         end = _after_closers(line, marks.end(), closing)
-        if _ends_sentence(line, marks, end, stops) and (word := _WORD.search(line, end)):
+        if _ends_sentence(line, marks, end) and (word := _WORD.search(line, end)):
             yield line[start:end].lstrip()
             start = end
     yield line[start:].lstrip()
-
-
-def _full_stops(line: str) -> set[int]:
-    """Where sentencex ends sentences. It never splits inside quotes or brackets, so it is shown none."""
-    if not _MARKS.search(line, 0, len(line) - 1):
-        return set()
-    bare = _ENCLOSING.sub(" ", line).encode(errors="replace").decode()
-    found = sentencex.get_sentence_boundaries("en", bare)
-    return {sentence["start_index"] + len(sentence["text"].rstrip()) for sentence in found}
 
 
 def _closing_quotes(line: str) -> set[int]:
@@ -98,11 +89,11 @@ def _after_closers(line: str, at: int, closing: set[int]) -> int:
         at += 2
 
 
-def _ends_sentence(line: str, marks: regex.Match[str], end: int, stops: set[int]) -> bool:
+def _ends_sentence(line: str, marks: regex.Match[str], end: int) -> bool:
     mark, before = marks[0], line[marks.start() - 1]
     following = line[end : end + 2].lstrip()[:1]
     quoted = end > marks.end()
-    if following in _CONTINUES or _MARKS.match(following):
+    if following in _CONTINUES or _MARKS.match(following) or line.startswith("——", end):
         return False
     if mark[-1] in "。！？":
         # A title or a quoted phrase runs on: 《谁动了我的奶酪？》一书, “加油！”的喊声.
@@ -119,4 +110,17 @@ def _ends_sentence(line: str, marks: regex.Match[str], end: int, stops: set[int]
         return False
     if following.islower() and (quoted or "…" in mark or mark.count(".") > 1):
         return False
-    return marks.end() in stops and not (mark == "." and _TITLES.match(line, 0, marks.start()))
+    return not (mark == "." and _TITLES.match(line, 0, marks.start())) and _sentencex_splits(
+        line, marks.end()
+    )
+
+
+def _sentencex_splits(line: str, at: int) -> bool:
+    """Ask about one place: over a whole text that is not ASCII, sentencex takes quadratic time.
+
+    It never splits inside quotes or brackets, so it is shown none.
+    """
+    left = max(at - _CONTEXT, 0)
+    bare = _ENCLOSING.sub(" ", line[left : at + _CONTEXT]).encode(errors="replace").decode()
+    found = sentencex.get_sentence_boundaries("en", bare)
+    return any(left + part["start_index"] + len(part["text"].rstrip()) == at for part in found)

@@ -1,6 +1,6 @@
 """Telling hard wraps, which mean nothing, from the line breaks that end a heading, an item or a turn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from statistics import median_high
 
@@ -17,7 +17,7 @@ _BREAK = regex.compile(rf"\r\n|[{_BREAKS}]")
 _WIDE = regex.compile(f"[{CJK}]")
 _FIRST_WORD = regex.compile(rf"[^\s{CJK}]*")
 _STOP = regex.compile(r"\p{STerm}")
-_FINISHED = regex.compile(rf"(?r)[\p{{STerm}}…][ {CLOSERS}]*")
+_FINISHED = regex.compile(rf"(?r)(?<![{CJK}]\d{{1,4}}(?=\.))[\p{{STerm}}…][ {CLOSERS}]*")
 _ITEM = regex.compile(
     r"[-*+–] |[•·▪●]|#+ |\(?\d{1,2}[.)] |[(（]?[\d一二三四五六七八九十]{1,2}[、）]"
     r"|[#\p{Lu}][\w#.]{0,20}(?: [\p{Lu}\d]\w{0,20})?: |\p{Han}{1,4}："
@@ -25,6 +25,7 @@ _ITEM = regex.compile(
 _LINKING_WORDS = frozenset(
     ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "or", "that", "the", "to", "with"]
 )
+_NEVER_FIRST = frozenset("，。、；：！？”）》」』")
 _WRAP_WIDTHS = range(24, 170)
 
 
@@ -46,13 +47,13 @@ def paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
     cased = not text.islower()
     if not cased and len(cut) < 0.6 * len(joinable):
         cut = set()  # Without capitals, a line that merely lacks its full stop looks cut too.
-    width = median_high(_columns(lines[at]) for at in cut) if cut else 0
+    wraps = {at for at in joinable if lines[at + 1][0] in _NEVER_FIRST}
     # Where the text has capitals, a lower-case start shows a wrap even if the lines are ragged.
-    wraps = {
-        at
-        for at in joinable
-        if (cased and at in cut and lines[at + 1][0].islower()) or _is_full(lines[at], lines[at + 1], width)
-    }
+    wraps |= {at for at in cut if cased and lines[at + 1][0].islower()}
+    # Some tools wrap at a count of characters, others at a width on screen.
+    for size in (len, _columns) if cut else ():
+        width = median_high(size(lines[at]) for at in cut)
+        wraps |= {at for at in joinable if _is_full(lines[at], lines[at + 1], width, size)}
     start = 0
     for at, match in enumerate(matches):
         if at not in wraps:
@@ -65,6 +66,7 @@ def unwrap(paragraph: str) -> str:
     lines = [" ".join(line.split()) for line in _LINE.findall(paragraph)]
     pieces = lines[:1]
     for above, below in pairwise(lines):
+        # A wrap at a digit or a mark is inside Chinese if Chinese is near; between letters, if one is.
         edge = above[-8:] + below[:8] if not (above[-1] + below[0]).isalpha() else above[-1] + below[0]
         pieces += ["" if _WIDE.search(edge) else " ", below]
     return "".join(pieces)
@@ -79,14 +81,16 @@ def _is_cut_short(line: str, following: str) -> bool:
     if _columns(line) not in _WRAP_WIDTHS or _FINISHED.match(line):
         return False
     if _WIDE.search(line):
-        # Chinese has no capitals to go by, but a heading is shorter than the line below it.
-        return _columns(line) >= 36 and _is_full(line, following, _columns(line))
+        # Chinese has no capitals to go by, but a heading is short, and shorter than the line below it.
+        return (
+            _columns(line) >= 36
+            and min(len(following) / len(line), _columns(following) / _columns(line)) < 1.3
+        )
     return following[0].islower() or line.endswith(",") or line.split()[-1] in _LINKING_WORDS
 
 
-def _is_full(line: str, following: str, width: int) -> bool:
+def _is_full(line: str, following: str, width: int, size: Callable[[str], int]) -> bool:
     """Whether the next word would not have fitted, allowing for proportional type."""
     word = _FIRST_WORD.findall(following, endpos=200)[0]
-    reach = _columns(line) + 1 + len(word)
-    fits = _columns(line) <= 1.3 * width and (_columns(following) <= 1.3 * width or following == word)
-    return fits and reach >= 0.9 * width
+    fits = size(line) <= 1.3 * width and (size(following) <= 1.3 * width or following == word)
+    return fits and size(line) + 1 + len(word) >= 0.9 * width
