@@ -18,6 +18,7 @@ _ENCLOSING = regex.compile(r"""["“”„‘«»`()\[\]{}<>「」『』]|(?<!\w
 # Closing quotes, brackets and footnote numbers, attached or standing alone as tokens.
 _TRAILING = regex.compile(rf"(?:[{CLOSERS}]|\[\d{{1,3}}\])*(?: (?:''|[”’»)\]]|(?i:-r[rs]b-))(?!\S))*")
 _LONE_QUOTE = regex.compile(r"""(?<!\S)["'`](?!\S)|(?<=\w)'(?!\S)""")
+_POSSESSIVE = regex.compile(r"(?r)(?<!\b(?:i|a|wa|hi|say|call))s '")
 _OPENS_SPEECH = (": ", "said , ", "says , ", "added , ", "saying , ", "wrote , ", "asked , ")
 _ATTRIBUTION = regex.compile(r" (?:\w+ ){0,2}(?:asked|asks|said|says|wrote|shouted|yelled|replied) ?[.,]")
 # sentencex takes these for the end of a sentence when a capital follows.
@@ -49,12 +50,16 @@ def split_sentences(text: str) -> list[str]:
 
 def _sentences(line: str) -> Iterator[str]:
     closing = _closing_quotes(line)
+    # In pre-tokenized text, a full stop that was left on its word belongs to an abbreviation.
+    tokenized = line.islower() and (" . " in line or line.endswith(" ."))
     start = 0
     word = _WORD.search(line)
     for marks in _MARKS.finditer(line):
         if word is None:
             break
         if marks.start() < word.end() or _NUMBERING.fullmatch(line, start, marks.end()):
+            continue
+        if tokenized and marks[0] == "." and line[marks.start() - 1].isalpha():
             continue
         end = _after_closers(line, marks.end(), closing)
         if _ends_sentence(line, marks, end) and (word := _WORD.search(line, end)):
@@ -70,15 +75,22 @@ def _closing_quotes(line: str) -> set[int]:
     """
     closing = set()
     inside = {"'": False, '"': False}
-    for quote in _LONE_QUOTE.finditer(line):
+    quotes = list(_LONE_QUOTE.finditer(line))
+    for quote, following in zip(quotes, [*quotes[1:], None], strict=False):
         at, kind = quote.start(), quote[0].replace("`", "'")
-        if quote[0] == "`" or at == 0 or line.endswith(_OPENS_SPEECH, 0, at):
+        # Each paragraph of a long quotation opens it again, which shows when the next quote closes it.
+        reopens = following and following[0] == kind and _closes_speech(line, following.start())
+        if quote[0] == "`" or at == 0 or reopens or line.endswith(_OPENS_SPEECH, 0, at):
             inside[kind] = True
-        else:
-            inside[kind] = not (inside[kind] or line[at - 1] != " " or line.endswith(", ", 0, at))
+        elif inside[kind] or not _POSSESSIVE.match(line, 0, at + 1):
+            inside[kind] = not (inside[kind] or line[at - 1] != " " or _closes_speech(line, at))
         if not inside[kind]:
             closing.add(at)
     return closing
+
+
+def _closes_speech(line: str, at: int) -> bool:
+    return at == len(line) - 1 or (line.endswith(", ", 0, at) and not line.endswith(_OPENS_SPEECH, 0, at))
 
 
 def _after_closers(line: str, at: int, closing: set[int]) -> int:
@@ -110,9 +122,8 @@ def _ends_sentence(line: str, marks: regex.Match[str], end: int) -> bool:
         return False
     if following.islower() and (quoted or "…" in mark or mark.count(".") > 1):
         return False
-    return not (mark == "." and _TITLES.match(line, 0, marks.start())) and _sentencex_splits(
-        line, marks.end()
-    )
+    is_title = mark == "." and _TITLES.match(line, 0, marks.start())
+    return not is_title and _sentencex_splits(line, marks.end())
 
 
 def _sentencex_splits(line: str, at: int) -> bool:

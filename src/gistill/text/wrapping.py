@@ -19,8 +19,9 @@ _FIRST_WORD = regex.compile(rf"[^\s{CJK}]*")
 _STOP = regex.compile(r"\p{STerm}")
 _FINISHED = regex.compile(rf"(?r)(?<![{CJK}]\d{{1,4}}(?=\.))[\p{{STerm}}…][ {CLOSERS}]*")
 _ITEM = regex.compile(
-    r"[-*+–] |[•·▪●]|#+ |\(?\d{1,2}[.)] |[(（]?[\d一二三四五六七八九十]{1,2}[、）]"
-    r"|[#\p{Lu}][\w#.]{0,20}(?: [\p{Lu}\d]\w{0,20})?: |\p{Han}{1,4}："
+    r"(?P<bullet>[-*+–] |[•·▪●]|#+ )"
+    r"|(?P<number>\(?\d{1,2}[.)] |[(（]?[\d一二三四五六七八九十]{1,2}[、）])"
+    r"|(?P<speaker>[#\p{Lu}][\w#.]{0,20}(?: [\p{Lu}\d]\w{0,20})?: |\p{Han}{1,4}：)"
 )
 _LINKING_WORDS = frozenset(
     ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "or", "that", "the", "to", "with"]
@@ -35,13 +36,13 @@ def paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
     if not matches:
         return
     lines = [match[0] for match in matches]
-    items = [bool(_ITEM.match(line)) for line in lines]
+    items = [item and item.lastgroup for item in map(_ITEM.match, lines)]
     # A lone "15. " or "Smith: " at the start of a line is an accident of wrapping; a list has neighbours.
     joinable = [
         at
         for at, (above, below) in enumerate(pairwise(matches))
         if len(_BREAK.findall(text, above.end(), below.start())) == 1
-        and not (items[at + 1] and sum(items[max(at - 5, 0) : at + 7]) > 1)
+        and not (items[at + 1] and items[max(at - 5, 0) : at + 7].count(items[at + 1]) > 1)
     ]
     cut = {at for at in joinable if _is_cut_short(lines[at], lines[at + 1])} if _STOP.search(text) else set()
     cased = not text.islower()
