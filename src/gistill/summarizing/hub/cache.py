@@ -1,0 +1,72 @@
+"""Cache folders that appear whole or not at all, and that notice later damage."""
+
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+from gistill.errors import GistillError, require
+
+CHECKSUMS = "checksums.json"
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("GISTILL_CACHE") or platformdirs.user_cache_dir("gistill")).expanduser()
+
+
+def cached(entry: Path, fill: Callable[[Path], None]) -> Path:
+    """Return `entry`, checked. If it is missing, `fill` first writes its files into an empty folder.
+
+    The entry's parent holds one model's versions, and a new version replaces the others.
+    """
+    try:
+        if not entry.is_dir():
+            _build(entry, fill)
+    except OSError as error:
+        raise GistillError(
+            f"cannot write {entry.parent}: {error.strerror}. Set GISTILL_CACHE to another folder."
+        ) from error
+    if not _is_intact(entry):
+        raise GistillError(f"the cached model in {entry} is damaged. Delete that folder and run again.")
+    return entry
+
+
+def _build(entry: Path, fill: Callable[[Path], None]) -> None:
+    filelock = require("filelock", "hub", "A hub model")
+    versions = entry.parent
+    versions.parent.mkdir(parents=True, exist_ok=True)
+    # The system drops this lock when its holder dies, so a killed run blocks nobody.
+    with filelock.FileLock(versions.with_name(f"{versions.name}.lock")):
+        if entry.is_dir():  # another process built it while this one waited
+            return
+        partial = versions / "partial"
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir(parents=True)
+        try:
+            fill(partial)
+            (partial / CHECKSUMS).write_text(json.dumps({f.name: _checksum(f) for f in partial.iterdir()}))
+            partial.rename(entry)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+        for older in set(versions.iterdir()) - {entry}:
+            shutil.rmtree(older, ignore_errors=True)
+
+
+def _is_intact(entry: Path) -> bool:
+    try:
+        checksums = json.loads((entry / CHECKSUMS).read_bytes())
+        return all(_checksum(entry / name) == checksum for name, checksum in checksums.items())
+    except (OSError, ValueError):
+        return False
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum

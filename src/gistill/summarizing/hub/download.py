@@ -1,0 +1,69 @@
+"""Fetching from the hub only the files that a model needs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gistill.errors import GistillError, require
+
+TOKENIZER_AND_SETTINGS = [
+    "generation_config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "vocab.json",
+    "merges.txt",
+    "spiece.model",
+]
+SAFETENSORS = ["model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json"]
+TORCH_WEIGHTS = ["pytorch_model.bin", "pytorch_model-*-of-*.bin", "pytorch_model.bin.index.json"]
+
+
+def download_config(name: str) -> Path:
+    """Fetch config.json alone, so that a wrong model is refused before its weights are fetched."""
+    hub = require("huggingface_hub", "hub", "A hub model")
+    repository, _, revision = name.partition("@")
+    with _explained(name):
+        return Path(hub.hf_hub_download(repository, "config.json", revision=revision or None))
+
+
+def download_files(name: str, patterns: list[str]) -> Path:
+    hub = require("huggingface_hub", "hub", "A hub model")
+    repository, _, revision = name.partition("@")
+    with _explained(name):
+        return Path(hub.snapshot_download(repository, revision=revision or None, allow_patterns=patterns))
+
+
+def download_pretrained(name: str) -> Path:
+    """Fetch a transformers model with one copy of its weights, and never its code."""
+    folder = download_files(name, ["config.json", *TOKENIZER_AND_SETTINGS, *SAFETENSORS])
+    if any(folder.glob("model*.safetensors")):
+        return folder
+    return download_files(name, TORCH_WEIGHTS)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    from huggingface_hub import errors
+
+    try:
+        yield
+    except errors.HFValidationError as error:
+        raise GistillError(f'"{name}" is neither a model folder nor a hub name like owner/model.') from error
+    except errors.LocalEntryNotFoundError as error:
+        raise GistillError(
+            f"cannot download {name}: the hub is out of reach or refuses it. Check the name and the "
+            "connection; a model needs the network only for its first use."
+        ) from error
+    except errors.RevisionNotFoundError as error:
+        raise GistillError(f"{name}: the hub has no such revision. Check what follows the @.") from error
+    except errors.RepositoryNotFoundError as error:
+        raise GistillError(
+            f'"{name}" is neither a folder nor a model open to you on the hub. '
+            "Check the name, or set HF_TOKEN for a private or gated model."
+        ) from error
+    except errors.EntryNotFoundError as error:
+        raise GistillError(f"{name} has no config.json, so it is not a model. Check the name.") from error
+    except Exception as error:  # the hub's HTTP library, and so its errors, differ between releases
+        raise GistillError(f"cannot download {name}: {' '.join(str(error).split())}") from error

@@ -1,0 +1,119 @@
+"""Drafts from a converted model, with tokenizers and CTranslate2 alone."""
+
+import json
+import re
+from typing import Any, Self
+
+from gistill.errors import GistillError, require
+from gistill.summarizing.hub.recipe import LINE_BREAK, RECIPE_FILE, TOKENIZER_FILE, Recipe
+from gistill.summarizing.hub.store import converted_folder
+
+TOKENS_PER_WORD = 1.35  # in English prose
+# Models stop at the first full stop past their minimum, so a draft lands between these shares of its goal.
+SHORTEST_SHARE, LONGEST_SHARE = 0.75, 1.5
+FEWEST_MAX_TOKENS = 16
+# A minimum above this share of the source would make the model invent or repeat.
+SOURCE_TOKENS_PER_REQUIRED_TOKEN = 3
+DETACHED_MARK = re.compile(r" (?=[.,!?](?: |$))")
+
+
+class HubWriter:
+    """A pretrained BART, T5 or Pegasus summarizer."""
+
+    def __init__(self, translator: Any, tokenizer: Any, recipe: Recipe) -> None:
+        self._translator = translator
+        self._tokenizer = tokenizer
+        self._recipe = recipe
+        self._markers = frozenset(recipe.markers)
+        # A space that ends the prefix belongs to the text's first token.
+        self._prefix_tokens = len(tokenizer.encode(recipe.prefix.rstrip()))
+        # T5 and Pegasus, the models with such a tokenizer, learned from summaries that end " ."
+        self._detaches_marks = type(tokenizer.model).__name__ == "Unigram"
+
+    @classmethod
+    def load(cls, name: str, device: str = "cpu") -> Self:
+        """Load `bart`, a hub name with an optional `@revision`, or a transformers folder."""
+        ctranslate2 = require("ctranslate2", "hub", "A hub model")
+        tokenizers = require("tokenizers", "hub", "A hub model")
+        folder = converted_folder(name)
+        kind, _, index = device.partition(":")
+        try:
+            translator = ctranslate2.Translator(
+                str(folder), device=kind, device_index=int(index or 0), compute_type="int8"
+            )
+        except (RuntimeError, ValueError) as error:
+            reason = " ".join(str(error).split()).rstrip(".")
+            raise GistillError(f"cannot run {name} on {device}: {reason}. Try --device cpu.") from error
+        tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        return cls(translator, tokenizer, Recipe(**json.loads((folder / RECIPE_FILE).read_bytes())))
+
+    @property
+    def window(self) -> int:
+        """How many tokens of a text the model reads."""
+        recipe = self._recipe
+        return recipe.positions - len(recipe.opening) - len(recipe.closing) - self._prefix_tokens
+
+    @property
+    def usual_words(self) -> int:
+        """About how long the model's summaries are: they end nearer its minimum than its maximum."""
+        return round((2 * self._recipe.min_tokens + self._recipe.max_tokens) / 3 / TOKENS_PER_WORD)
+
+    def count(self, texts: list[str]) -> list[int]:
+        """How much of the window each text takes."""
+        return [len(tokens) - self._prefix_tokens for tokens in self._tokenize(texts)]
+
+    def write(
+        self, texts: list[str], *, beam: int | None = None, max_words: int | None = None
+    ) -> list[list[str]]:
+        """Each text's finished drafts, best first. A blank text has none.
+
+        `max_words` is a length to aim for: a draft can run past it, or stop inside a sentence.
+        """
+        if (beam is not None and beam < 1) or (max_words is not None and max_words < 1):
+            raise GistillError("beam and max_words must be at least 1.")
+        # One text at a time: int8 rounding magnifies the last-digit effects of padding until they change
+        # the words, and on a CPU a batch saves little.
+        return [self._draft(tokens, beam or self._recipe.beam, max_words) for tokens in self._tokenize(texts)]
+
+    def _draft(self, tokens: list[str], beam: int, max_words: int | None) -> list[str]:
+        recipe = self._recipe
+        tokens = tokens[: self._prefix_tokens + self.window]
+        source_tokens = len(tokens) - self._prefix_tokens
+        if source_tokens == 0:
+            return []
+        shortest, longest = self._lengths(source_tokens, max_words)
+        [result] = self._translator.translate_batch(
+            [recipe.opening + tokens + recipe.closing],
+            target_prefix=[recipe.forced_start] if recipe.forced_start else None,
+            beam_size=beam,
+            num_hypotheses=beam,
+            length_penalty=recipe.length_penalty,
+            repetition_penalty=recipe.repetition_penalty,
+            no_repeat_ngram_size=recipe.no_repeat_ngram_size,
+            suppress_sequences=recipe.banned,
+            min_decoding_length=shortest,
+            max_decoding_length=longest,
+            max_input_length=0,
+        )
+        return [draft for hypothesis in result.hypotheses if (draft := self._spell(hypothesis))]
+
+    def _lengths(self, source_tokens: int, max_words: int | None) -> tuple[int, int]:
+        shortest, longest = self._recipe.min_tokens, self._recipe.max_tokens
+        if max_words is not None:
+            goal = max_words * TOKENS_PER_WORD
+            shortest = round(goal * SHORTEST_SHARE)
+            longest = max(round(goal * LONGEST_SHARE), FEWEST_MAX_TOKENS)
+        longest = min(longest, self._recipe.positions - 1)  # the decoder has no more positions
+        return min(shortest, longest, source_tokens // SOURCE_TOKENS_PER_REQUIRED_TOKEN), longest
+
+    def _tokenize(self, texts: list[str]) -> list[list[str]]:
+        """The tokens of the prefix and each text."""
+        # Replacing errors removes lone surrogates, which the tokenizer refuses.
+        tidy = (" ".join(text.split()).encode(errors="replace").decode() for text in texts)
+        prompts = [(self._recipe.prefix + text).rstrip() for text in tidy]
+        return [encoding.tokens for encoding in self._tokenizer.encode_batch(prompts)]
+
+    def _spell(self, tokens: list[str]) -> str:
+        pieces = [" " if token == LINE_BREAK else token for token in tokens if token not in self._markers]
+        text = " ".join(self._tokenizer.decoder.decode(pieces).split())
+        return DETACHED_MARK.sub("", text) if self._detaches_marks else text
