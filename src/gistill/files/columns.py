@@ -10,25 +10,15 @@ from gistill.errors import GistillError
 from gistill.files.limits import check_document_size
 from gistill.files.records import Row
 
-# Best first. "abstract" is the summary of an article but the document of a title; "source" may be a publisher.
+# Best first. An abstract summarizes an article but is the document of a title; a source may be a publisher.
 DOCUMENT_NAMES = (
-    *("document", "documents", "article", "text", "content", "body", "dialogue", "story", "report"),
-    *(
-        "transcript",
-        "shorttext",
-        "fulltext",
-        "articletext",
-        "sourcetext",
-        "inputtext",
-        "正文",
-        "内容",
-        "原文",
-    ),
-    *("文本", "abstract", "摘要", "source", "src", "input"),
+    *("document", "documents", "article", "articles", "text", "content", "body", "dialogue", "story"),
+    *("report", "transcript", "shorttext", "fulltext", "articletext", "sourcetext", "inputtext"),
+    *("正文", "内容", "原文", "文本", "abstract", "摘要", "source", "src", "input"),
 )
 SUMMARY_NAMES = (
-    *("summary", "highlights", "reference", "references", "summaries", "tldr", "abstract", "摘要", "target"),
-    *("targettext", "tgt", "headline", "headlines", "title", "标题", "output"),
+    *("summary", "highlights", "reference", "references", "summaries", "tldr", "abstract", "摘要"),
+    *("target", "targettext", "tgt", "headline", "headlines", "title", "标题", "output"),
 )
 # In these a list holds separate texts; in any other column it holds the sentences of one.
 PARTS_NAMES = ("documents", "articles")
@@ -68,34 +58,27 @@ class Columns:
             rows = _failing(error)  # the rows before the damage come first
         names = list(dict.fromkeys(name for row in head for name in row.cells))
         lengths = {name: sum(len(str(row.cells.get(name) or "")) for row in head) for name in names}
-        unnamed = sorted(names, key=lambda name: -lengths[name]) if all(map(str.isdigit, names)) else []
+        filled = sorted(filter(lengths.get, names), key=lambda name: -lengths[name])
+        unnamed = filled if all(map(str.isdigit, names)) else []
         return cls(table, names, unnamed), chain(head, rows)
 
     def document(self, chosen: str | None, besides: str | None = None) -> str:
-        return self._choose(chosen, DOCUMENT_NAMES, "--column", besides, self.unnamed or self.names[:1])
+        return self._choose(chosen, [*DOCUMENT_NAMES, *self.unnamed], "--column", besides)
 
-    def summary(self, chosen: str | None, besides: str | None) -> str:
-        return self._choose(chosen, SUMMARY_NAMES, "--summary-column", besides, self.unnamed[:2])
+    def summary(self, chosen: str | None, besides: str) -> str:
+        evident = self.unnamed if len(self.unnamed) == 2 else []
+        return self._choose(chosen, [*SUMMARY_NAMES, *evident], "--summary-column", besides)
 
-    def _choose(
-        self, chosen: str | None, usual: Sequence[str], flag: str, besides: str | None, guesses: list[str]
-    ) -> str:
-        if not self.names:
-            return chosen or usual[0]
-        if chosen:
-            found = find(self.names, [chosen])
-        else:
-            taken = find(self.names, [besides]) if besides else None
-            free = [name for name in self.names if name != taken]
-            evident = len(free) == 1 or flag == "--column" and self.unnamed
-            guess = next((name for name in guesses if name in free), None) if evident else None
-            found = find(free, usual) or guess
-        if found is None:
+    def _choose(self, chosen: str | None, usual: list[str], flag: str, besides: str | None) -> str:
+        taken = find(self.names, [besides]) if besides and not chosen else None
+        found = find((name for name in self.names if name != taken), [chosen] if chosen else usual)
+        if found is None and self.names:
             listed = ", ".join(" ".join(name.split())[:40] for name in self.names[:20])
             raise GistillError(
-                f'{self.table} has no column "{chosen or usual[0]}" (it has: {listed}). Choose one with {flag}.'
+                f'{self.table} has no column "{chosen or usual[0]}" (it has: {listed}). '
+                f"Choose one with {flag}."
             )
-        return found
+        return found or usual[0]
 
 
 def _failing(error: GistillError) -> Iterator[Row]:
@@ -107,9 +90,10 @@ def texts_in(row: Row, column: str) -> tuple[str, ...]:
     """A cell as texts that are not blank: none, one or, for a list, several."""
     if row.error:
         raise GistillError(row.error)
-    if column not in row.cells:
+    key = column if column in row.cells else find(row.cells, [column])  # JSON records each spell their own
+    if key is None:
         raise GistillError(f'{row.place}: the row has no "{column}".')
-    cell = row.cells[column]
+    cell = row.cells[key]
     items: list[Any] = cell if isinstance(cell, list) else [cell]
     if any(isinstance(item, dict | list | bool) for item in items):
         raise GistillError(f'{row.place}: "{column}" does not hold text.')

@@ -4,17 +4,16 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from gistill.errors import GistillError, require
-from gistill.files.disk import OPENERS, format_of, reading
+from gistill.files.disk import cause_of, format_of, reading
 from gistill.files.native import parallel_files, parallel_rows, story_rows
 from gistill.files.pairs import PairReader, Pairs
 from gistill.files.records import Pair, Row, Skipped
 from gistill.files.splits import SPLITS, files_by_split, split_named
-from gistill.files.tables import TABLES, read_rows, row_from
+from gistill.files.tables import TABLES, read_rows
 
 Data = str | os.PathLike[str] | Pairs | Mapping[str, Any] | Iterable[Any]
 
@@ -87,27 +86,27 @@ def _open_path(path: Path, reader: PairReader) -> dict[str, Pairs]:
             raise GistillError(
                 f"{path} is not a file, and pairs are read more than once. Save them to a file."
             )
-    match = DATASET_NAME.fullmatch(path.as_posix())
-    if (
-        not match
-        or Path(match["owner"]).exists()
-        or path.suffix.lower() in (*TABLES, *OPENERS, ".txt", ".story")
-    ):
+    name = DATASET_NAME.fullmatch(path.as_posix())
+    if not name or Path(name["owner"]).exists() or format_of(path) in (*TABLES, ".txt", ".story"):
         raise GistillError(f"{path}: no such file or folder. Check the path.")
-    datasets = require(
-        "datasets", "datasets", f"{path} is no file or folder. Reading it as a Hugging Face dataset"
-    )
+    return _open_dataset(name, reader)
+
+
+def _open_dataset(name: re.Match[str], reader: PairReader) -> dict[str, Pairs]:
+    missing = f"{name[0]} is no file or folder"
+    datasets = require("datasets", "datasets", f"{missing}. Reading it as a Hugging Face dataset")
     try:
-        loaded = datasets.load_dataset(match["name"], match["config"], revision=match["revision"])
+        loaded = datasets.load_dataset(name["name"], name["config"], revision=name["revision"])
     except Exception as error:
         raise GistillError(
-            f"{path} is no file or folder, and did not load as a Hugging Face dataset ({' '.join(str(error).split())[:300]}). "
+            f"{missing}, and did not load as a Hugging Face dataset ({cause_of(error)}). "
             "Check the path, or write the name as owner/name or owner/name:config."
         ) from error
-    named = {split: rows for key, rows in loaded.items() if (split := split_named(key))}
-    return {
-        split: _in_memory(rows, reader, f"{path} ({split})") for split, rows in named.items()
-    } or _open_splits(loaded, reader)
+    # A published dataset may have further splits, which the user has no way to leave out.
+    named = {key: rows for key, rows in loaded.items() if split_named(key)} or loaded
+    return _open_splits(
+        {key: _in_memory(rows, reader, f"{name[0]} ({key})") for key, rows in named.items()}, reader
+    )
 
 
 def _in_file(path: Path, reader: PairReader) -> Pairs:
@@ -116,7 +115,7 @@ def _in_file(path: Path, reader: PairReader) -> Pairs:
 
     def read(skipped: Skipped) -> Iterator[Pair]:
         if both:
-            rows = (row_from(row.cells, row.place) for row in parallel_rows(*both))
+            rows = parallel_rows(*both)
         elif format_of(path) == ".story":
             rows = story_rows(path)
         else:
@@ -146,14 +145,11 @@ def _in_memory(items: Any, reader: PairReader, name: str = "pairs") -> Pairs:
 
 def _row_of(item: object, place: str) -> Row:
     if isinstance(item, Pair):
-        item = asdict(item)
+        item = vars(item)
     elif isinstance(item, tuple | list) and len(item) == 2:
-        item = {
-            "document": item[0],
-            "references" if isinstance(item[1], tuple | list) else "summary": item[1],
-        }
-        item.setdefault("summary", next(iter(item.get("references", ())), None))
-    return row_from(item, place)
+        references = item[1] if isinstance(item[1], tuple | list) else [item[1]]
+        item = {"document": item[0], "summary": next(iter(references), None), "references": references}
+    return Row.of(item, place)
 
 
 def _filtered(pairs: Pairs, reader: PairReader) -> Pairs:

@@ -16,29 +16,36 @@ from gistill.files.disk import open_bytes, read_bytes
 # Left to choose among all encodings, the library takes short Chinese for Korean and "ñ" for "ń".
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 BLOCK_BYTES = 1 << 18
-# Up to an even offset after a space, a mark or a line end, which cuts no character of these encodings.
-WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*...[\x00-\x2f]|.*")
+# Up to a space, mark or line end at a multiple of four bytes, where no character of these encodings is cut.
+WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*...[\x00-\x2f]|.+")
 
 
 def encoding_of(content: bytes, place: object) -> str:
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    # Many steps, or the few accents of a long text are missed; no threshold, or odd text is refused.
+    match = from_bytes(
+        content, steps=128, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
-        raise GistillError(
-            f"{place}: not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it again as UTF-8."
-        )
+        raise _not_text(place)
     return match.encoding
 
 
-def decode(content: bytes, place: object) -> str:
-    return content.decode(encoding_of(content, place)).removeprefix("\ufeff")
+def _not_text(place: object) -> GistillError:
+    return GistillError(
+        f"{place}: not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it again as UTF-8."
+    )
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path)
+    content = read_bytes(path)
+    text = content.decode(encoding_of(content, path)).removeprefix("\ufeff")
+    if text.count("\0") > len(text) / 20:  # more than a stray one
+        raise _not_text(path)
+    return text
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Stream the lines with their ends. Bytes that do not decode become lone surrogates, and spoil one row."""
+    """Stream the lines with their ends. Bytes that do not decode become lone surrogates."""
     rest = ""
     for block in _text_blocks(path):
         # The last line waits for the next block, even if it ends in "\r": a "\n" may follow.
@@ -54,7 +61,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def first_lines(path: Path, count: int) -> list[str]:
-    """The first lines that are not blank, stripped and cut short, to tell a format by."""
+    """The first lines that are not blank, stripped, to tell a format by."""
     head = "".join(islice(_text_blocks(path), 1))
     return [line.strip() for line in head.removeprefix("\ufeff").split("\n") if line.strip()][:count]
 
@@ -65,7 +72,7 @@ def _text_blocks(path: Path) -> Iterator[str]:
         while (block := stream.read(BLOCK_BYTES)) and block.isascii():
             yield block.decode("ascii")
         block += stream.read(BLOCK_BYTES)
-        sample = WHOLE_CHARACTERS.match(block)[0] if len(block) > BLOCK_BYTES else block  # type: ignore[index]
+        sample = WHOLE_CHARACTERS.findall(block)[0] if len(block) > BLOCK_BYTES else block
         decoder = codecs.getincrementaldecoder(encoding_of(sample, path))("surrogateescape")
         while block:
             yield decoder.decode(block)

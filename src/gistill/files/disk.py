@@ -31,11 +31,13 @@ def reading(place: object) -> Iterator[None]:
     except GistillError:
         raise
     except Exception as error:
-        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
         way_out = "path" if isinstance(error, FileNotFoundError) else "file: it may be damaged or locked"
-        raise GistillError(
-            f"{place}: cannot be read ({' '.join(cause.split()).rstrip('.')[:200]}). Check the {way_out}."
-        ) from error
+        raise GistillError(f"{place}: cannot be read ({cause_of(error)}). Check the {way_out}.") from error
+
+
+def cause_of(error: Exception) -> str:
+    cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return " ".join(cause.split()).rstrip(".")[:300]
 
 
 @contextmanager

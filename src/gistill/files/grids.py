@@ -1,10 +1,11 @@
 """Tables that people edit, CSV and Excel: finding the separator, and the header below any title."""
 
 import csv
+import math
 import statistics
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -28,20 +29,23 @@ def csv_rows(path: Path, chosen: Sequence[str]) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARS))
     lines = read_lines(path)
     head = list(islice(lines, LINES_SAMPLED))
-    separators = (
-        ("\t", ",", ";", "|", ONE_COLUMN) if format_of(path) != ".csv" else (",", "\t", ";", "|", ONE_COLUMN)
-    )
+    separators = [
+        *(",\t" if format_of(path) == ".csv" else "\t,"),
+        ";",
+        "|",
+        ONE_COLUMN,
+    ]  # the first wins a tie
     separator = max(separators, key=lambda separator: _fit(head, separator, chosen))
     yield from _rows(str(path), _split(chain(head, lines), separator), chosen)
 
 
 def excel_rows(path: Path, chosen: Sequence[str]) -> Iterator[Row]:
     """The first sheet that has the wanted columns, or else the first with anything on it."""
-    calamine = require("python_calamine", "tables", f"Reading {path}")
+    calamine = require("python_calamine", "tables", f"{path}: reading Excel")
     with reading(path):
         limits.check_archive_size(path)
         with calamine.CalamineWorkbook.from_path(path) as book:
-            sheets = (book.get_sheet_by_name(name) for name in book.sheet_names)
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
             best = max(
                 (sheet for sheet in sheets if sheet.height),
                 key=lambda sheet: max(
@@ -91,68 +95,78 @@ def _fit(head: list[str], separator: str, chosen: Sequence[str]) -> tuple[float,
     named, several = _known(header, chosen)
     if named:
         return named, several, (len(header) > 1) + (separator == ONE_COLUMN) / 2
+    # Short lines at the top may be titles.
+    rows = list(dropwhile(lambda cells: len(cells) == 1 and len(cells[0]) <= LONGEST_NAME, rows)) or rows
     width, count = Counter(map(len, rows)).most_common(1)[0]
     # Prose holds no tabs, so they need less evidence than commas do.
     needed = 0.5 if separator == "\t" else 0.8
-    return 0, 0, 0.5 if separator == ONE_COLUMN else (width > 1 and count >= needed * len(rows))
+    return 0, 0, 0.5 if separator == ONE_COLUMN else count * (width > 1 and count >= needed * len(rows))
 
 
 def _filled(cells: Sequence[Any]) -> list[str]:
     return [text for cell in cells if (text := str(cell).strip())]
 
 
+def _is_prose(filled: list[str]) -> bool:
+    return any(
+        len(text) > LONGEST_NAME or (len(text) > 4 and text.endswith(tuple(".。!！"))) for text in filled
+    )
+
+
 def _known(cells: Sequence[Any], chosen: Sequence[str]) -> tuple[int, bool]:
     """How much a line looks like the header: its known names, and whether it is more than a title."""
     filled = _filled(cells)
-    names = {simplified(text) for text in filled if len(text) <= LONGEST_NAME}
     # A number chooses a column of a table without a header, and must not match a cell.
     wanted = {simplified(name) for name in chosen if not name.isdigit()}
-    count = len(names & {*DOCUMENT_NAMES, *SUMMARY_NAMES, "id", *wanted})
-    return count, count > 0 and len(filled) > 1
+    short = {simplified(text) for text in filled if len(text) <= LONGEST_NAME or text in chosen}
+    names = short & {*DOCUMENT_NAMES, *SUMMARY_NAMES, "id", *wanted}
+    if len(names) == 1 and not names & wanted and _is_prose(filled):
+        return 0, False  # a row with "article" in a column of kinds
+    return len(names), bool(names) and len(filled) > 1
 
 
-def _find_header(head: list[Sequence[Any]], chosen: Sequence[str]) -> tuple[int, bool]:
-    """Where the table starts, and whether it starts with a header."""
-    start = max(range(len(head)), key=lambda index: _known(head[index], chosen))
-    if _known(head[start], chosen)[0]:
-        return start, True
-    width = statistics.median_high(len(_filled(cells)) for cells in head)
-    start = next(index for index, cells in enumerate(head) if len(_filled(cells)) >= min(width, 2))
-    first, *below = (max(map(len, _filled(cells)), default=0) for cells in head[start:])
-    is_prose = any(text.endswith((".", "。", "!", "！")) for text in _filled(head[start]))
-    named = not is_prose and first <= LONGEST_NAME and (not below or 2 * first < statistics.median(below))
-    return start if named else 0, named
+def _find_header(head: list[Line], chosen: Sequence[str]) -> tuple[int, Sequence[Any]]:
+    """The number of the last line above the rows, and the header's cells if there is a header."""
+    lines = [(number, cells) for number, cells in head if cells and _filled(cells)]
+    if not lines:
+        return 0, ()
+    number, header = max(lines, key=lambda line: _known(line[1], chosen))
+    if _known(header, chosen)[0]:
+        return number, header
+    # Names that we do not know: the first line that is no title, if it is unlike the prose below it.
+    width = min(2, statistics.median_high(len(_filled(cells)) for _, cells in lines))
+    (number, header), *below = dropwhile(lambda line: len(_filled(line[1])) < width, lines)
+    longest = max(map(len, _filled(header)))
+    usual = statistics.median([max(map(len, _filled(cells))) for _, cells in below] or [math.inf])
+    if not _is_prose(_filled(header)) and longest <= usual / 2:
+        return number, header
+    return (
+        0 if any(_is_prose(_filled(cells)) for above, cells in lines if above < number) else number - 1
+    ), ()
+
+
+def _names(header: Sequence[Any], width: int) -> list[str]:
+    """A column without a name goes by its position, and one with another's name gets its position added."""
+    names: list[str] = []
+    for position, cell in zip_longest(range(1, width + 1), header, fillvalue=""):
+        name = str(cell).strip() or str(position)
+        names.append(f"{name} ({position})" if name in names else name)
+    return names
 
 
 def _rows(table: str, lines: Iterator[Line], chosen: Sequence[str]) -> Iterator[Row]:
-    head: list[Line] = []
-    filled: list[tuple[int, Sequence[Any]]] = []
-    for number, cells in lines:
-        if cells is None or _filled(cells) or (filled and len(cells) == 1):
-            head.append((number, cells))
-            filled.append((number, cells or ()))
-        if len(head) == HEADER_WITHIN:
-            break
-    if not head:
-        return
-    start, named = _find_header([cells for _, cells in filled], chosen)
-    header = filled[start][1] if named else ()
-    names: list[str] = []
-    for position in range(
-        len(header) or statistics.mode(len(cells) for _, cells in filled if cells)
-        if any(c for _, c in filled)
-        else 0
-    ):
-        name = (str(header[position]).strip() if header else "") or str(position + 1)
-        names.append(name if name not in names else f"{name} ({position + 1})")
-    for number, cells in chain(head[start + named :], lines):
+    # A line of empty cells is an empty row, but one empty cell is a blank text in a list of texts.
+    lines = ((number, cells) for number, cells in lines if cells is None or len(cells) == 1 or _filled(cells))
+    head = list(islice(lines, HEADER_WITHIN))
+    start, header = _find_header(head, chosen)
+    width = len(header) or statistics.mode([len(cells) for _, cells in head if cells] or [1])
+    names = _names(header, width)
+    for number, cells in dropwhile(lambda line: line[0] <= start, chain(head, lines)):
         place = f"{table}:{number}"
         if cells is None:
             yield Row(place, error=f"{place}: a quote is not closed, or not doubled inside a quoted cell.")
-        elif _filled(cells[len(names) :]):
-            cause = (
-                f"{len(cells)} cells in a table of {len(names)} columns. Quote cells that hold the separator."
-            )
+        elif _filled(cells[width:]):
+            cause = f"{len(cells)} cells for {width} columns. Quote a cell that holds the separator."
             yield Row(place, error=f"{place}: {cause}")
-        elif (_filled(cells) or len(cells) == len(names) == 1) and cells != header:
-            yield Row(place, dict(zip_longest(names, cells[: len(names)], fillvalue="")))
+        elif (width == 1 or _filled(cells)) and cells != header:  # joined files repeat their header
+            yield Row.of(dict(zip_longest(names, cells[:width], fillvalue="")), place)

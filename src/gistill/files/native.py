@@ -64,7 +64,7 @@ def _lcsts_row(record: str, place: str) -> Row:
             cells[name] = "\n".join(line.strip() for line in text.strip().splitlines())
         elif name != "human_label":
             return Row(place, error=f"{place}: the record has no whole <{name}>.")
-    return Row(place, cells)
+    return Row.of(cells, place)
 
 
 def parallel_files(path: Path) -> tuple[Path, Path] | None:
@@ -93,9 +93,10 @@ def parallel_rows(source: Path, target: Path) -> Iterator[Row]:
     )
     if documents != summaries:
         raise GistillError(
-            f"{source} has {documents:,} lines but {target} has {summaries:,}. Give each document one summary line."
+            f"{source} has {documents:,} lines but {target} has {summaries:,}. "
+            "Give each document one summary line."
         )
     for number, document, summary in zip(
         range(1, documents + 1), read_lines(source), read_lines(target), strict=False
     ):
-        yield Row(f"{source}:{number}", {"document": document.strip(), "summary": summary.strip()})
+        yield Row.of({"document": document.strip(), "summary": summary.strip()}, f"{source}:{number}")

@@ -63,49 +63,50 @@ class PairReader:
         columns, rows = Columns.of(table, rows)
         document = columns.document(self.column, besides=self.summary_column)
         summary = columns.summary(self.summary_column, besides=document)
-        # Other references belong to the usual summary, not to a column that the user chose instead.
-        others = (
-            None
-            if self.summary_column and simplified(summary) != "summary"
-            else find(columns.names, ["references"])
-        )
+        # The lists beside the usual columns say nothing about another column that the user chose.
+        parts_column = find(columns.names, ["documents"]) if simplified(document) == "document" else None
+        references_column = find(columns.names, ["references"]) if simplified(summary) == "summary" else None
         id_column, score_column = find(columns.names, ["id"]), find(columns.names, ["human_label", "score"])
+        row = None
         for row in rows:
             try:
                 text, parts = document_in(row, document)
                 summaries = texts_in(row, summary)
                 if not text or not summaries:
                     raise GistillError(f"{row.place}: the {'summary' if text else 'document'} is blank.")
-                if simplified(summary) not in REFERENCES_NAMES:
-                    summaries = ("\n".join(summaries),)
             except GistillError as error:
                 skipped.add(str(error))
                 continue
-            references = _references(row, others, summaries)
+            if simplified(summary) not in REFERENCES_NAMES:
+                summaries = ("\n".join(summaries),)
+            listed = _listed(row, references_column)
+            references = listed if summaries[0] in listed else summaries + listed
             pair = Pair(
-                text, summaries[0], id_in(row, id_column), references, parts, _score(row, score_column)
+                text,
+                summaries[0],
+                id_in(row, id_column),
+                references if len(references) > 1 else (),
+                parts or _listed(row, parts_column),
+                _score(row, score_column),
             )
             if self.keeps(pair):
                 yield pair
+        if row is None:
+            skipped.add(f"{table}:1: there are no rows.")
 
     def keeps(self, pair: Pair) -> bool:
         """A pair that nobody scored stays, as all of LCSTS's first part does."""
         return self.min_score is None or pair.score is None or pair.score >= self.min_score
 
 
-def _references(row: Row, column: str | None, summaries: tuple[str, ...]) -> tuple[str, ...]:
+def _listed(row: Row, column: str | None) -> tuple[str, ...]:
     cell = row.cells.get(column) if column else None
-    listed = (
-        tuple(text for text in cell if isinstance(text, str) and text.strip())
-        if isinstance(cell, list)
-        else ()
-    )
-    references = listed if summaries[0] in listed else summaries + listed
-    return references if len(references) > 1 else ()
+    texts = cell if isinstance(cell, list) else ()
+    return tuple(text for text in texts if isinstance(text, str) and text.strip())
 
 
 def _score(row: Row, column: str | None) -> int | None:
     try:
-        return int(float(id_in(row, column).replace(",", ".")))
-    except (ValueError, OverflowError):
+        return int(float(str(row.cells[column]))) if column else None
+    except (KeyError, ValueError, OverflowError):
         return None

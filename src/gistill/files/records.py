@@ -1,5 +1,7 @@
 """What the readers give back."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,6 +38,34 @@ class Row:
     cells: dict[str, Any] = field(default_factory=dict)
     error: str | None = None  # "place: cause"
 
+    @classmethod
+    def of(cls, record: object, place: str) -> "Row":
+        """A row whose cells any writer can take."""
+        if not isinstance(record, Mapping):
+            return cls(place, error=f'{place}: not a record such as {{"document": "...", "summary": "..."}}.')
+        try:
+            return cls(place, _plain(record))
+        except UnicodeError:
+            return cls(place, error=f"{place}: holds bytes that are not text. Save the file again as UTF-8.")
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case str():
+            value.encode()  # fails on the lone surrogates that stand for bytes that did not decode
+            return value
+        case float() if not math.isfinite(value):  # pandas writes NaN for an empty cell
+            return None
+        case None | int() | float():
+            return value
+        case Mapping():
+            return {_plain(str(key)): _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case bytes():
+            return value.decode(errors="backslashreplace")
+    return _plain(value.tolist()) if hasattr(value, "tolist") else str(value)
+
 
 @dataclass
 class Skipped:
@@ -53,6 +83,6 @@ class Skipped:
         return self.count > 0
 
     def __str__(self) -> str:
-        more = "; ..." if self.count > len(self.examples) else ""
-        listed = "; ".join(example.rstrip(".") for example in self.examples)
-        return f"skipped {self.count:,} row{'s' * (self.count != 1)}" + f": {listed}{more}" * bool(self)
+        rows = f"skipped {self.count:,} {'row' if self.count == 1 else 'rows'}"
+        listed = [example.rstrip(".") for example in self.examples] + ["..."] * (self.count > EXAMPLES_KEPT)
+        return f"{rows}: {'; '.join(listed)}" if listed else rows

@@ -27,7 +27,8 @@ def files_by_split(folder: Path) -> dict[str, list[Path]]:
     files = [path for path in files_under(folder) if _holds_pairs(path)]
     if not files:
         raise GistillError(
-            f"{folder} holds no files of pairs. Give JSON Lines, CSV, Excel, Parquet, .story or .source and .target files."
+            f"{folder} holds no files of pairs. "
+            "Give JSON Lines, CSV, Excel, Parquet, .story or .source and .target files."
         )
     splits = _named_splits(folder, files) or _lcsts_splits(files) or {"all": files}
     for paths in splits.values():

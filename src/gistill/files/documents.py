@@ -1,0 +1,136 @@
+"""Whatever is given to summarize, as a stream of documents."""
+
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from gistill.errors import GistillError
+from gistill.files.columns import DOCUMENT_NAMES, Columns, document_in, find, id_in
+from gistill.files.decoding import first_lines, read_text
+from gistill.files.disk import files_under, format_of, open_bytes, reading
+from gistill.files.extraction import html_text, markdown_text, word_text
+from gistill.files.limits import check_document_size, check_file_size
+from gistill.files.native import is_lcsts, read_story
+from gistill.files.pdf import pdf_text
+from gistill.files.records import Document
+from gistill.files.tables import TABLES, holds_json_lines, read_rows
+
+Reader = Callable[[Path], str]
+
+READERS: dict[str, Reader] = {
+    **dict.fromkeys((".md", ".markdown"), markdown_text),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), html_text),
+    ".pdf": pdf_text,
+    ".docx": word_text,
+    ".story": lambda path: read_story(path)[0],
+}
+UNREAD = (".doc", ".rtf", ".odt", ".pages", ".epub", ".ppt", ".pptx", ".mht", ".mhtml", ".zip", ".tar")
+# What lies beside documents in a folder, and is passed over there.
+ATTACHMENTS = re.compile(r"\.(png|jpe?g|gif|svg|webp|bmp|tiff?|ico|css|js|woff2?|ttf|mp3|mp4|wav|db|ini)")
+PAGE_START = re.compile(r"<(!doctype html|html)", re.IGNORECASE)
+HEADER_LINE = re.compile(r'"?\w*"?([,;\t]"?\w+"?)+')
+
+
+def read_documents(inputs: Sequence[str | Path], *, column: str | None = None) -> Iterator[Document]:
+    """One document for each file or table row, in order. "-" stands for standard input.
+
+    Nothing is raised for a bad file or row: a document with its `error` takes its place.
+    """
+    for given in inputs:
+        yield from _from_input(Path(given), column)
+
+
+def _from_input(path: Path, column: str | None) -> Iterator[Document]:
+    try:
+        with reading(path):
+            if str(path) == "-" or path.is_fifo() or path.is_char_device():
+                yield from _from_pipe(path, column)
+            elif path.is_dir():
+                yield from _from_folder(path, column)
+            else:
+                yield from _from_file(path, column)
+    except GistillError as error:
+        yield Document(str(path), "", error=str(error))
+
+
+def _from_folder(folder: Path, column: str | None) -> Iterator[Document]:
+    files = [path for path in files_under(folder) if not _is_attachment(path)]
+    if not files:
+        raise GistillError(f"{folder}: the folder holds no documents. Check the path.")
+    for path in files:
+        yield from _from_input(path, column)
+
+
+def _is_attachment(path: Path) -> bool:
+    """Browsers keep the frames and scripts of "page.html" in "page_files"."""
+    page = str(path.parent).removesuffix("_files")
+    is_page_part = page != str(path.parent) and any(Path(page + kind).is_file() for kind in (".html", ".htm"))
+    return is_page_part or bool(ATTACHMENTS.fullmatch(format_of(path)))
+
+
+def _from_pipe(pipe: Path, column: str | None) -> Iterator[Document]:
+    """A pipe can be read only once, so it is copied to a file, which every reader can take."""
+    is_standard = str(pipe) == "-"
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "input")
+        with (
+            nullcontext(sys.stdin.buffer) if is_standard else pipe.open("rb") as source,
+            path.open("wb") as copy,
+        ):
+            while block := source.read(1 << 20):
+                copy.write(block)
+                check_file_size(copy.tell(), "standard input" if is_standard else pipe)
+        for document in _from_input(path, column):
+            error = document.error and document.error.replace(
+                str(path), "standard input" if is_standard else str(pipe)
+            )
+            yield replace(document, id=document.id.replace(str(path), str(pipe)), error=error)
+
+
+def _from_file(path: Path, column: str | None) -> Iterator[Document]:
+    reader = _reader_for(path)
+    if reader is None:
+        yield from _from_table(path, column)
+        return
+    text = reader(path)
+    check_document_size(len(text), path)
+    if not text.strip():
+        raise GistillError(f"{path}: no text found. Give a text to summarize.")
+    yield Document(str(path), text)
+
+
+def _reader_for(path: Path) -> Reader | None:
+    """None for a table. The suffix decides; without a known one, the way the file starts."""
+    kind = format_of(path)
+    if kind in READERS or kind in TABLES:
+        return READERS.get(kind)
+    with open_bytes(path) as stream:
+        start = stream.read(4)
+    if kind in UNREAD:
+        raise GistillError(f"{path}: {kind} files are not read. Unpack it, or save it as .docx, PDF or text.")
+    if binary := {b"%PDF": pdf_text, b"PK\x03\x04": word_text}.get(start):
+        return binary
+    first = "".join(first_lines(path, 1))
+    if PAGE_START.match(first):
+        return html_text
+    has_header = HEADER_LINE.fullmatch(first) and find(re.findall(r"\w+", first), DOCUMENT_NAMES)
+    return None if has_header or is_lcsts(path) or holds_json_lines(path) else read_text
+
+
+def _from_table(path: Path, column: str | None) -> Iterator[Document]:
+    columns, rows = Columns.of(str(path), read_rows(path, [column]))
+    text_column = columns.document(column or (columns.names[0] if len(columns.names) == 1 else None))
+    id_column = find(columns.names, ["id"])
+    row = None
+    for row in rows:
+        name = id_in(row, id_column) or row.place
+        try:
+            yield Document(name, document_in(row, text_column)[0], row.cells)
+        except GistillError as error:
+            yield Document(name, "", row.cells, str(error))
+    if row is None:
+        raise GistillError(f"{path}: the table has no rows. Give a text to summarize.")

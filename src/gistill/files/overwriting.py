@@ -1,0 +1,40 @@
+"""Keeping an output away from the inputs and from trained models."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from gistill.errors import GistillError
+from gistill.files.disk import files_under, reading
+
+MODEL_FILES = ("config.json", "model.safetensors")
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[str | os.PathLike[str]]) -> None:
+    """Raise if writing the file or folder `output` could harm an input or a model, links included."""
+    with reading(output):
+        real = output.resolve()
+        for path in map(Path, inputs):
+            if str(path) != "-" and (harm := _harm(real, path)):
+                raise GistillError(f"{output} {harm} {path}. Choose another output.")
+        # A model in the hub's cache is a folder of links, so the name counts as well as its target.
+        for folder in (output.parent, real.parent):
+            if real.is_file() and all((folder / name).is_file() for name in MODEL_FILES):
+                raise GistillError(
+                    f"{output} is a file of the trained model in {folder}. Choose another output."
+                )
+
+
+def _harm(output: Path, given: Path) -> str | None:
+    if not given.exists():
+        return None
+    if output.exists() and output.samefile(given):
+        return "would overwrite the input"
+    if not given.is_dir():
+        return "holds the input" if output in (given.parent.resolve(), given.resolve().parent) else None
+    if output.is_file() and any(file.exists() and output.samefile(file) for file in files_under(given)):
+        return "would overwrite a file of the input folder"
+    # A new file there would be read while it is written. A new folder, such as a model's, is left alone.
+    if output.suffix and not output.is_dir() and output.is_relative_to(given.resolve()):
+        return "would be read as part of the input folder"
+    return None
