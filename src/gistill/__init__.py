@@ -1,1 +1,35 @@
-"""Summarize English and Chinese text."""
+"""Summarize English and Chinese text, offline, or train a summarizer of your own."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from gistill.errors import GistillError
+
+if TYPE_CHECKING:
+    from gistill.evaluation import evaluate
+    from gistill.metric import rouge
+    from gistill.summarizing import Span, Summarizer, Summary, summarize
+    from gistill.training.run import train
+
+__all__ = ["GistillError", "Span", "Summarizer", "Summary", "evaluate", "rouge", "summarize", "train"]
+
+# Loaded on first use, since most of them import torch.
+_HOMES = {
+    "Span": "summarizing",
+    "Summarizer": "summarizing",
+    "Summary": "summarizing",
+    "summarize": "summarizing",
+    "evaluate": "evaluation",
+    "rouge": "metric",
+    "train": "training.run",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gistill' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"gistill.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

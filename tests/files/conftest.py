@@ -42,17 +42,11 @@ def write_excel(write):
         main = f'<Relationship Id="r" Type="{kinds}/officeDocument" Target="xl/workbook.xml"/>'
         with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as book:
             book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
-            book.writestr(
-                "xl/workbook.xml", f'<workbook xmlns:r="{kinds}"><sheets>{listed}</sheets></workbook>'
-            )
+            book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{kinds}"><sheets>{listed}</sheets></workbook>')
             book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
             for number, sheet in enumerate(sheets, 1):
-                rows = "".join(
-                    f'<row r="{n}">{"".join(map(cell, row))}</row>' for n, row in enumerate(sheet, 1)
-                )
-                book.writestr(
-                    f"xl/worksheets/{number}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
-                )
+                rows = "".join(f'<row r="{n}">{"".join(map(cell, row))}</row>' for n, row in enumerate(sheet, 1))
+                book.writestr(f"xl/worksheets/{number}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
         return Path(name)
 
     return write_excel

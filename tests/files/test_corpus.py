@@ -42,9 +42,7 @@ def test_data_without_split_names(write):
 
 def test_the_parts_of_lcsts_are_its_splits(write):
     for part in ("I", "II", "III"):
-        write(
-            f"PART_{part}.txt", f"<doc id=0>\n<summary>s</summary>\n<short_text>{part}</short_text>\n</doc>"
-        )
+        write(f"PART_{part}.txt", f"<doc id=0>\n<summary>s</summary>\n<short_text>{part}</short_text>\n</doc>")
     assert by_split(".") == {"train": ["I"], "validation": ["II"], "test": ["III"]}
 
 
@@ -80,9 +78,7 @@ def test_a_generator_can_be_read_twice():
     whole = Pair("a\n\nb", "c", "7", ("c", "d"), ("a", "b"), 2)
     items = [("x", "y"), {"Document": "x", "summary": "z"}, whole, ("x", ["y", "z"]), ("x", None), "xy"]
     pairs = open_corpus(iter(items))["all"]
-    assert (
-        list(pairs) == list(pairs) == [Pair("x", "y"), Pair("x", "z"), whole, Pair("x", "y", "", ("y", "z"))]
-    )
+    assert list(pairs) == list(pairs) == [Pair("x", "y"), Pair("x", "z"), whole, Pair("x", "y", "", ("y", "z"))]
     assert pairs.skipped.count == 2
     assert whole not in open_corpus(pairs, min_score=3)["all"]
 
@@ -122,9 +118,7 @@ def test_hugging_face_datasets_as_objects_and_by_name(write, monkeypatch):
     }
 
     published = {("someone/news", "3.0.0", "v1"): datasets.DatasetDict(test=rows, unlabelled=rows)}
-    monkeypatch.setattr(
-        datasets, "load_dataset", lambda name, config, revision: published[name, config, revision]
-    )
+    monkeypatch.setattr(datasets, "load_dataset", lambda name, config, revision: published[name, config, revision])
     assert by_split("someone/news:3.0.0@v1") == {"test": ["a", "b"]}
     with pytest.raises(GistillError, match="did not load as a Hugging Face dataset"):
         open_corpus("someone/else")
@@ -160,8 +154,6 @@ def test_real_corpora(data):
     native = list(open_corpus(data / "lcsts" / "PART_III.txt", min_score=3)["all"])
     converted = list(open_corpus(data / "lcsts")["test"])
     assert len(native) == len(converted) == 725
-    assert [(pair.summary, pair.score) for pair in native] == [
-        (pair.summary, pair.score) for pair in converted
-    ]
+    assert [(pair.summary, pair.score) for pair in native] == [(pair.summary, pair.score) for pair in converted]
     topic = next(iter(open_corpus(data / "duc2004")["test"]))
     assert (len(topic.documents), len(topic.references)) == (10, 4)

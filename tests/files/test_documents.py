@@ -47,9 +47,7 @@ def pdf(*pages):
     for lines in pages:
         ink = "\n".join(f"BT /F {size} Tf 72 {y} Td ({text}) Tj ET" for y, size, text in lines)
         objects.append(f"<</Length {len(ink)}>>\nstream\n{ink}\nendstream")
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects)} 0 R>>"
-        )
+        objects.append(f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects)} 0 R>>")
     kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
     objects[1] = f"<</Type/Pages/MediaBox[0 0 612 792]/Count {len(pages)}/Kids[{kids}]>>"
     body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
@@ -63,15 +61,9 @@ def pdf(*pages):
             (encoding, " Żółć didn’t pay 🙂.\r\n今天\r很好。\n")
             for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32")
         ),
-        *(
-            ("utf-8", text)
-            for text in ("é", "北京", "Привет!", "आज मौसम अच्छा है।", "🎉🎉 ★★★ → £5", "{a} b", "=" * 99)
-        ),
+        *(("utf-8", text) for text in ("é", "北京", "Привет!", "आज मौसम अच्छा है।", "🎉🎉 ★★★ → £5", "{a} b", "=" * 99)),
         *(("gb18030", text) for text in ("你好", "会议改到周五。", "苹果发布iPhone。", "𠮷野家开业。")),
-        *(
-            ("cp1252", text)
-            for text in ("naïve", "He paid £5.", "José Muñoz didn’t go.", "“It’s cheap” – for €3.")
-        ),
+        *(("cp1252", text) for text in ("naïve", "He paid £5.", "José Muñoz didn’t go.", "“It’s cheap” – for €3.")),
         ("cp1252", " ".join(STORY * 5) + " The mayor’s plan stands. " + " ".join(STORY * 20)),
     ],
     ids=lambda value: value[:12],
@@ -82,9 +74,7 @@ def test_plain_text_is_given_exactly(write, encoding, text):
 
 def test_a_saved_page_gives_only_its_article(write):
     assert text_of(write("a.html", PAGE)) == ARTICLE
-    assert (
-        text_of(write("part.htm", "<p>会议改到周五 &amp; 周六。</p>", "gb18030")) == "会议改到周五 & 周六。"
-    )
+    assert text_of(write("part.htm", "<p>会议改到周五 &amp; 周六。</p>", "gb18030")) == "会议改到周五 & 周六。"
 
 
 def test_markdown_loses_its_markup(write):
@@ -93,9 +83,7 @@ def test_markdown_loses_its_markup(write):
         "```\ncode()\n```\n\n- One<br>item\n- 今天\n  很好\n\n<div>Boxed<script>x()</script></div>\n"
         "<!-- no -->\n"
     )
-    assert (
-        text_of(write("a.md", source)) == "A bridge\n\nIt is new and long.\n\nOne item\n\n今天很好\n\nBoxed"
-    )
+    assert text_of(write("a.md", source)) == "A bridge\n\nIt is new and long.\n\nOne item\n\n今天很好\n\nBoxed"
 
 
 def test_word_keeps_tables_and_insertions_but_not_its_header(write):
@@ -128,8 +116,7 @@ def test_a_pdf_gives_its_running_text(write):
         (670, 11, "The end."),
     ]
     pages = [
-        [(750, 9, f"Town Gazette, sheet {n}"), *lines, (40, 9, f"- {n} -")]
-        for n, lines in [(1, first), (2, second)]
+        [(750, 9, f"Town Gazette, sheet {n}"), *lines, (40, 9, f"- {n} -")] for n, lines in [(1, first), (2, second)]
     ]
     assert text_of(write("a.pdf", pdf(*pages))).split("\n\n") == [
         "A bridge at last",

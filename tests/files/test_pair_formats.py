@@ -71,9 +71,7 @@ FILES = {
     "pipes.csv": delimited(HEADED, "|"),
     "old-mac.csv": delimited(HEADED).replace("\r\n", "\r"),
     "joined.csv": delimited([*HEADED[:2], HEADED[0], HEADED[2]]),
-    "untidy.csv": delimited(
-        [["Summary"], [], [" Text ", "Summary", ""], PAIRS[0], ["", ""], [], PAIRS[1]], ";"
-    ),
+    "untidy.csv": delimited([["Summary"], [], [" Text ", "Summary", ""], PAIRS[0], ["", ""], [], PAIRS[1]], ";"),
     "no-header.csv": delimited(PAIRS),
     "title-but-no-header.tsv": delimited([("Spring news",), *PAIRS], "\t"),
     "unquoted.tsv": "".join(f"{document}\t{summary}\n" for document, summary in PAIRS),
@@ -101,9 +99,7 @@ def test_encodings(write, encoding, pairs):
     ("encoding", "tail"), [("cp1252", PAIRS), ("gb18030", CHINESE), ("utf-8", CHINESE), ("utf-16", CHINESE)]
 )
 def test_a_long_file_that_starts_in_ascii(write, encoding, tail):
-    pairs = [("Plain words. " * 200, "Plain")] * 150 + [
-        (document * 100, summary) for document, summary in tail
-    ] * 120
+    pairs = [("Plain words. " * 200, "Plain")] * 150 + [(document * 100, summary) for document, summary in tail] * 120
     assert texts(write("a.csv", delimited([HEADED[0], *pairs]), encoding)) == pairs
 
 
@@ -157,9 +153,7 @@ def test_bad_rows_are_reported_by_line_and_the_rest_is_used(write):
 
 
 def test_a_broken_csv_line_spoils_only_itself(write):
-    pairs = open_corpus(write("a.csv", 'text,summary\n"Never closed,s\nOne,1\nToo,many,cells\n"Two",2\n'))[
-        "all"
-    ]
+    pairs = open_corpus(write("a.csv", 'text,summary\n"Never closed,s\nOne,1\nToo,many,cells\n"Two",2\n'))["all"]
     assert list(pairs) == [Pair("One", "1"), Pair("Two", "2")]
     assert [example.split(": ")[0] for example in pairs.skipped.examples] == ["a.csv:2", "a.csv:4"]
 

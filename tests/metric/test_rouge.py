@@ -35,9 +35,7 @@ def test_see_et_al_table(data):
 def test_agrees_with_rouge_score(prediction, references):
     texts = [text_of(reference) for reference in references]
     expected = REFERENCE_SCORER.score_multi(texts, text_of(prediction))
-    assert f1(rouge(text_of(prediction), texts)) == pytest.approx(
-        [100 * expected[m].fmeasure for m in MEASURES]
-    )
+    assert f1(rouge(text_of(prediction), texts)) == pytest.approx([100 * expected[m].fmeasure for m in MEASURES])
 
 
 @given(SENTENCES, SENTENCES)

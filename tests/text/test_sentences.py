@@ -67,9 +67,7 @@ def test_a_line_break_that_is_no_wrap_ends_a_sentence(lines):
 
 
 @pytest.mark.parametrize("width", [40, 60, 72, 80])
-@pytest.mark.parametrize(
-    "text", [STORY, STORY.lower().replace(". ", " . "), CHINESE], ids=["cased", "lower", "zh"]
-)
+@pytest.mark.parametrize("text", [STORY, STORY.lower().replace(". ", " . "), CHINESE], ids=["cased", "lower", "zh"])
 def test_wrapping_changes_no_sentence(text, width):
     wrapped = "\r\n".join(textwrap.wrap(text, width))
     assert len(split_sentences(text)) >= 5

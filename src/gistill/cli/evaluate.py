@@ -24,13 +24,9 @@ def evaluate(
     ] = None,
     limit: Annotated[int | None, Option(help="Score only the first pairs.")] = None,
     output_format: Annotated[Literal["text", "json"], Option("--format", help="How to print.")] = "text",
-    split: Annotated[
-        str | None, Option(help="train, validation or test (the default).", rich_help_panel=_DATA)
-    ] = None,
+    split: Annotated[str | None, Option(help="train, validation or test (the default).", rich_help_panel=_DATA)] = None,
     column: Annotated[str | None, Option(help="The column of documents.", rich_help_panel=_DATA)] = None,
-    summary_column: Annotated[
-        str | None, Option(help="The column of references.", rich_help_panel=_DATA)
-    ] = None,
+    summary_column: Annotated[str | None, Option(help="The column of references.", rich_help_panel=_DATA)] = None,
     min_score: Annotated[
         float | None, Option(help="Leave out pairs scored below this, as in LCSTS.", rich_help_panel=_DATA)
     ] = None,
@@ -46,9 +42,7 @@ def evaluate(
         bool, Option("--precision-recall", help="Show both under F1.", rich_help_panel=_SCORING)
     ] = False,
     seed: Annotated[int, Option(help="The seed of the intervals.", rich_help_panel=_SCORING)] = 0,
-    max_words: Annotated[
-        int | None, Option(help="The most words a summary may have.", rich_help_panel=_MODELS)
-    ] = None,
+    max_words: Annotated[int | None, Option(help="The most words a summary may have.", rich_help_panel=_MODELS)] = None,
     max_chars: Annotated[int | None, Option(help="The same in characters.", rich_help_panel=_MODELS)] = None,
     plain: Annotated[
         bool, Option("--plain", help="Cut at the window and take the top beam.", rich_help_panel=_MODELS)

@@ -66,9 +66,7 @@ def evaluate(
     written = [(system.name, align(system, sample, notices)) for system in given]
     written += [(name, read_column(source.pairs.paths, name, sample)) for name in columns]
     loaded = [_load(model, device) for model in chosen]
-    written[:0] = [
-        (name, _summarize(name, model, pairs, progress, summarize_options)) for name, model in loaded
-    ]
+    written[:0] = [(name, _summarize(name, model, pairs, progress, summarize_options)) for name, model in loaded]
 
     references = [pair.references or (pair.summary,) for pair in pairs]
     names: list[str] = []
@@ -95,9 +93,7 @@ def evaluate(
         notices.append(f"{seen:,} of the {len(pairs):,} documents also occur in the training split.")
     notices += filter(None, (_warning(system, pairs) for system in systems))
     reference_length = length(text for choices in references for text in choices)
-    return Evaluation(
-        sample.name, len(pairs), reference_length, baseline, systems, skipped.count, seen, notices
-    )
+    return Evaluation(sample.name, len(pairs), reference_length, baseline, systems, skipped.count, seen, notices)
 
 
 def _listed(items: Any) -> list[Any]:
@@ -125,7 +121,9 @@ def _summarize(
     report = progress or (lambda *_: None)
     report(name, 0, len(pairs))
     summaries = []
-    for summary in model.summarize_many([list(pair.documents) or pair.document for pair in pairs], **options):
+    for summary in model.summarize_many(
+        [list(pair.documents) or pair.document for pair in pairs], strict=False, **options
+    ):
         summaries.append(str(summary))
         report(name, len(summaries), len(pairs))
     return summaries

@@ -95,6 +95,4 @@ def _places(predictions: Predictions, sample: Sample) -> list[int]:
         way_out += f", or score the first ones with --limit {count}"
     elif count == scored:
         way_out = "Some of its first rows were left out, so give one for each row, or give ids"
-    raise GistillError(
-        f"{predictions.name} has {count:,} predictions, but {sample.name} has {has}. {way_out}."
-    )
+    raise GistillError(f"{predictions.name} has {count:,} predictions, but {sample.name} has {has}. {way_out}.")

@@ -75,9 +75,7 @@ class Evaluation:
                 rows.append(["  precision", *(f"{value:6.2f}" for value in scores.precision), ""])
                 rows.append(["  recall", *(f"{value:6.2f}" for value in scores.recall), ""])
             if self.lead and system.versus_lead:
-                gains = (
-                    _with_interval(gain.mean, gain.interval, "+") for gain in system.versus_lead.values()
-                )
+                gains = (_with_interval(gain.mean, gain.interval, "+") for gain in system.versus_lead.values())
                 rows.append([f"  vs {self.lead.name}", *gains, ""])
         rows.append(["references", *[""] * len(MEASURES), f"{self.reference_length:.1f}"])
         rows[0][1:-1] = (f" {heading}" for heading in _HEADINGS)

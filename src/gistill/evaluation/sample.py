@@ -69,9 +69,7 @@ def open_split(
         return Source(pairs, True, training)
     names = Columns.of(pairs.name, read_rows(pairs.paths[0], [column, summary_column]))[0].names
     free = [name for name in names if not find([name], prediction_columns)]
-    document = column or find(
-        (name for name in free if not find([name], [summary_column or ""])), DOCUMENT_NAMES
-    )
+    document = column or find((name for name in free if not find([name], [summary_column or ""])), DOCUMENT_NAMES)
     summary = summary_column or find((name for name in free if name != document), SUMMARY_NAMES)
     if summary and not document and not needs_documents:
         # The references stand in for the documents, so that one reader judges every row.

@@ -75,8 +75,7 @@ class Columns:
         if found is None and self.names:
             listed = ", ".join(" ".join(name.split())[:40] for name in self.names[:20])
             raise GistillError(
-                f'{self.table} has no column "{chosen or usual[0]}" (it has: {listed}). '
-                f"Choose one with {flag}."
+                f'{self.table} has no column "{chosen or usual[0]}" (it has: {listed}). Choose one with {flag}.'
             )
         return found or usual[0]
 

@@ -17,9 +17,7 @@ from gistill.files.tables import TABLES, read_rows
 
 Data = str | os.PathLike[str] | Pairs | Mapping[str, Any] | Iterable[Any]
 
-DATASET_NAME = re.compile(
-    r"(?P<name>(?P<owner>\w[\w.-]*)/\w[\w.-]*)(?::(?P<config>[\w.-]+))?(?:@(?P<revision>\S+))?"
-)
+DATASET_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/\w[\w.-]*)(?::(?P<config>[\w.-]+))?(?:@(?P<revision>\S+))?")
 
 
 def open_corpus(
@@ -47,9 +45,7 @@ def _open(data: Any, reader: PairReader) -> dict[str, Pairs]:
         return _open_splits(data, reader)
     if isinstance(data, Iterable):
         return {"all": _in_memory(data, reader)}
-    raise GistillError(
-        f"cannot read pairs from {type(data).__name__}. Give a path or (document, summary) pairs."
-    )
+    raise GistillError(f"cannot read pairs from {type(data).__name__}. Give a path or (document, summary) pairs.")
 
 
 def _open_splits(data: Mapping[str, Any], reader: PairReader) -> dict[str, Pairs]:
@@ -60,9 +56,7 @@ def _open_splits(data: Mapping[str, Any], reader: PairReader) -> dict[str, Pairs
             raise GistillError(f'"{key}" is not the name of a split. Use train, validation or test.')
         inner = _open(value, reader)
         if split not in inner and len(inner) != 1:
-            raise GistillError(
-                f"{value} has no {split} split (it has: {', '.join(inner)}). Name a file of it."
-            )
+            raise GistillError(f"{value} has no {split} split (it has: {', '.join(inner)}). Name a file of it.")
         pairs = inner.get(split) or next(iter(inner.values()))
         splits[split] = Pairs.chain(splits[split], pairs) if split in splits else pairs
     if not splits:
@@ -83,9 +77,7 @@ def _open_path(path: Path, reader: PairReader) -> dict[str, Pairs]:
         if path.is_file():
             return {"all": _in_file(path, reader)}
         if path.exists():
-            raise GistillError(
-                f"{path} is not a file, and pairs are read more than once. Save them to a file."
-            )
+            raise GistillError(f"{path} is not a file, and pairs are read more than once. Save them to a file.")
     name = DATASET_NAME.fullmatch(path.as_posix())
     if not name or Path(name["owner"]).exists() or format_of(path) in (*TABLES, ".txt", ".story"):
         raise GistillError(f"{path}: no such file or folder. Check the path.")
@@ -104,9 +96,7 @@ def _open_dataset(name: re.Match[str], reader: PairReader) -> dict[str, Pairs]:
         ) from error
     # A published dataset may have further splits, which the user has no way to leave out.
     named = {key: rows for key, rows in loaded.items() if split_named(key)} or loaded
-    return _open_splits(
-        {key: _in_memory(rows, reader, f"{name[0]} ({key})") for key, rows in named.items()}, reader
-    )
+    return _open_splits({key: _in_memory(rows, reader, f"{name[0]} ({key})") for key, rows in named.items()}, reader)
 
 
 def _in_file(path: Path, reader: PairReader) -> Pairs:

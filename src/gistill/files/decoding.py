@@ -22,18 +22,14 @@ WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*...[\x00-\x2f]|.+")
 
 def encoding_of(content: bytes, place: object) -> str:
     # Many steps, or the few accents of a long text are missed; no threshold, or odd text is refused.
-    match = from_bytes(
-        content, steps=128, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False
-    ).best()
+    match = from_bytes(content, steps=128, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
     if match is None:
         raise _not_text(place)
     return match.encoding
 
 
 def _not_text(place: object) -> GistillError:
-    return GistillError(
-        f"{place}: not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it again as UTF-8."
-    )
+    return GistillError(f"{place}: not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it again as UTF-8.")
 
 
 def read_text(path: Path) -> str:

@@ -85,9 +85,7 @@ def _from_pipe(pipe: Path, column: str | None) -> Iterator[Document]:
                 copy.write(block)
                 check_file_size(copy.tell(), "standard input" if is_standard else pipe)
         for document in _from_input(path, column):
-            error = document.error and document.error.replace(
-                str(path), "standard input" if is_standard else str(pipe)
-            )
+            error = document.error and document.error.replace(str(path), "standard input" if is_standard else str(pipe))
             yield replace(document, id=document.id.replace(str(path), str(pipe)), error=error)
 
 

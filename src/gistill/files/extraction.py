@@ -60,7 +60,5 @@ def word_text(path: Path) -> str:
     body = docx.Document(io.BytesIO(read_bytes(path))).element.body
     # The library's list of paragraphs leaves out tables, content controls and tracked insertions.
     in_flow = "[not(ancestor::w:txbxContent or ancestor::w:moveFrom or ancestor::w:del)]"
-    paragraphs = (
-        "".join(run.text for run in p.xpath(f".//w:r{in_flow}")) for p in body.xpath(f".//w:p{in_flow}")
-    )
+    paragraphs = ("".join(run.text for run in p.xpath(f".//w:r{in_flow}")) for p in body.xpath(f".//w:p{in_flow}"))
     return join_paragraphs(paragraphs)

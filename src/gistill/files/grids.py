@@ -48,9 +48,7 @@ def excel_rows(path: Path, chosen: Sequence[str]) -> Iterator[Row]:
             sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
             best = max(
                 (sheet for sheet in sheets if sheet.height),
-                key=lambda sheet: max(
-                    _known(row, chosen) for row in islice(sheet.iter_rows(), HEADER_WITHIN)
-                ),
+                key=lambda sheet: max(_known(row, chosen) for row in islice(sheet.iter_rows(), HEADER_WITHIN)),
                 default=None,
             )
             # Excel keeps every number as a float, so that the id 7 would come back as 7.0.
@@ -108,9 +106,7 @@ def _filled(cells: Sequence[Any]) -> list[str]:
 
 
 def _is_prose(filled: list[str]) -> bool:
-    return any(
-        len(text) > LONGEST_NAME or (len(text) > 4 and text.endswith(tuple(".。!！"))) for text in filled
-    )
+    return any(len(text) > LONGEST_NAME or (len(text) > 4 and text.endswith(tuple(".。!！"))) for text in filled)
 
 
 def _known(cells: Sequence[Any], chosen: Sequence[str]) -> tuple[int, bool]:
@@ -140,9 +136,7 @@ def _find_header(head: list[Line], chosen: Sequence[str]) -> tuple[int, Sequence
     usual = statistics.median([max(map(len, _filled(cells))) for _, cells in below] or [math.inf])
     if not _is_prose(_filled(header)) and longest <= usual / 2:
         return number, header
-    return (
-        0 if any(_is_prose(_filled(cells)) for above, cells in lines if above < number) else number - 1
-    ), ()
+    return (0 if any(_is_prose(_filled(cells)) for above, cells in lines if above < number) else number - 1), ()
 
 
 def _names(header: Sequence[Any], width: int) -> list[str]:

@@ -74,8 +74,7 @@ def parallel_files(path: Path) -> tuple[Path, Path] | None:
         for index, word in enumerate(words):
             for target in targets if word == source else {word} & {*targets}:
                 first, second = (
-                    path.with_name("".join([*words[:index], side, *words[index + 1 :]]))
-                    for side in (source, target)
+                    path.with_name("".join([*words[:index], side, *words[index + 1 :]])) for side in (source, target)
                 )
                 if first.is_file() and second.is_file():
                     return first, second
@@ -93,10 +92,7 @@ def parallel_rows(source: Path, target: Path) -> Iterator[Row]:
     )
     if documents != summaries:
         raise GistillError(
-            f"{source} has {documents:,} lines but {target} has {summaries:,}. "
-            "Give each document one summary line."
+            f"{source} has {documents:,} lines but {target} has {summaries:,}. Give each document one summary line."
         )
-    for number, document, summary in zip(
-        range(1, documents + 1), read_lines(source), read_lines(target), strict=False
-    ):
+    for number, document, summary in zip(range(1, documents + 1), read_lines(source), read_lines(target), strict=False):
         yield Row.of({"document": document.strip(), "summary": summary.strip()}, f"{source}:{number}")

@@ -20,9 +20,7 @@ def refuse_overwrite(output: Path, inputs: Iterable[str | os.PathLike[str]]) -> 
         # A model in the hub's cache is a folder of links, so the name counts as well as its target.
         for folder in (output.parent, real.parent):
             if real.is_file() and all((folder / name).is_file() for name in MODEL_FILES):
-                raise GistillError(
-                    f"{output} is a file of the trained model in {folder}. Choose another output."
-                )
+                raise GistillError(f"{output} is a file of the trained model in {folder}. Choose another output.")
 
 
 def _harm(output: Path, given: Path) -> str | None:

@@ -69,9 +69,7 @@ def _lines(page: Any, raw: Any) -> Iterator[Line]:
     for match in LINE.finditer(page.get_text_range()):
         text = match[0].rstrip()
         first, middle, last = (
-            page.get_charbox(
-                max(0, raw.FPDFText_GetCharIndexFromTextIndex(page, match.start() + offset)), loose=True
-            )
+            page.get_charbox(max(0, raw.FPDFText_GetCharIndexFromTextIndex(page, match.start() + offset)), loose=True)
             for offset in (0, len(text[: len(text) // 2 + 1].rstrip()) - 1, len(text) - 1)
         )
         # The median, since a bullet or a footnote mark has a size and a height of its own.
@@ -85,9 +83,7 @@ def _without_running_heads(pages: list[list[Line]]) -> list[Line]:
     for lines in pages:
         ordered = sorted(lines, key=lambda line: line.bottom)
         margins.append({*ordered[:MARGIN_LINES], *ordered[-MARGIN_LINES:]})
-    repeats = Counter(
-        key for margin in margins for key in {(line.pattern, round(line.bottom)) for line in margin}
-    )
+    repeats = Counter(key for margin in margins for key in {(line.pattern, round(line.bottom)) for line in margin})
     often = max(2, len(pages) / 3)  # left and right pages may have different heads
     return [
         line
@@ -106,9 +102,7 @@ def _paragraphs(lines: list[Line]) -> Iterator[str]:
     full = quantiles(widths * 2, n=4)[2]
     paragraph = [lines[0].text]
     for (above, below), drop in zip(pairwise(lines), drops, strict=True):
-        indented = (
-            drop > 0 and 0.8 * below.height < below.left - above.left and above.text.endswith((".", "。"))
-        )
+        indented = drop > 0 and 0.8 * below.height < below.left - above.left and above.text.endswith((".", "。"))
         short = above.right - above.left < 0.7 * full and not below.text[0].islower()
         resized = abs(above.height - below.height) > 0.15 * below.height
         if (drop > 1.3 * leading or indented or short or resized) and not above.text.endswith("-"):

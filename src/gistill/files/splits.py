@@ -11,9 +11,7 @@ from gistill.files.tables import TABLES
 SPLITS = ("train", "validation", "test", "all")
 PREFIXES = {"train": "train", "val": "validation", "dev": "validation", "test": "test"}
 # At the start of a name as in "train-01", or a word of it as in "news_train".
-SPLIT_NAME = re.compile(
-    r"(?:^|[._ -](?=(?:train(?:ing)?|val(?:id(?:ation)?)?|dev|test)(?![a-z])))(train|val|dev|test)"
-)
+SPLIT_NAME = re.compile(r"(?:^|[._ -](?=(?:train(?:ing)?|val(?:id(?:ation)?)?|dev|test)(?![a-z])))(train|val|dev|test)")
 LCSTS_PARTS = {"part_i": "train", "part_ii": "validation", "part_iii": "test"}
 NOTES = ("readme", "license", "licence", "dataset_info", "dataset_dict")
 
@@ -73,6 +71,4 @@ def _refuse_copies(paths: list[Path]) -> None:
     for path in paths:
         first = seen.setdefault(uncompressed(path).with_suffix(""), path)
         if first != path:
-            raise GistillError(
-                f"{first} and {path.name} look like copies of each other. Move one, or name the file."
-            )
+            raise GistillError(f"{first} and {path.name} look like copies of each other. Move one, or name the file.")

@@ -79,9 +79,7 @@ def _fault(error: Exception) -> str:
 def _records(content: Any) -> list[Any]:
     """A list of records, bare or under one key such as "data"; or a single record."""
     if isinstance(content, dict):
-        lists = [
-            item for item in content.values() if isinstance(item, list) and item and isinstance(item[0], dict)
-        ]
+        lists = [item for item in content.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
         is_record = isinstance(content.get(find(content, DOCUMENT_NAMES[:5])), str)
         return lists[0] if len(lists) == 1 and not is_record else [content]
     return content if isinstance(content, list) else [content]

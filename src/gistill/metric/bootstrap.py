@@ -38,7 +38,5 @@ def paired_difference(scores: ArrayLike, baseline: ArrayLike, *, seed: int = 0) 
     """Compare two systems' per-text scores. Resampling them in pairs cancels how hard each text is."""
     ours, theirs = np.asarray(scores, dtype=float), np.asarray(baseline, dtype=float)
     if ours.shape != theirs.shape or not ours.size:
-        raise GistillError(
-            f"Cannot pair {ours.size} scores with {theirs.size}. Score both systems on the same texts."
-        )
+        raise GistillError(f"Cannot pair {ours.size} scores with {theirs.size}. Score both systems on the same texts.")
     return Difference(float((ours - theirs).mean()), mean_interval(ours - theirs, seed))

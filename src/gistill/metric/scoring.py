@@ -117,9 +117,7 @@ def _paired(
             raise GistillError(f"Prediction {number} has an empty list of references. Give it at least one.")
         for text in (prediction, *choices):
             if not isinstance(text, str):
-                raise GistillError(
-                    f"Pair {number} holds a {type(text).__name__}. ROUGE takes text: use str()."
-                )
+                raise GistillError(f"Pair {number} holds a {type(text).__name__}. ROUGE takes text: use str().")
     return written, wanted
 
 

@@ -17,12 +17,8 @@ _ENDINGS = dict.fromkeys([
     "ate", "iti", "ous", "ive", "ize",
 ], "")
 # fmt: on
-_STEPS = [
-    (rules, tuple(rules), least) for rules, least in [(_DOUBLE_SUFFIXES, 1), (_SUFFIXES, 1), (_ENDINGS, 2)]
-]
-_LETTER_KINDS = bytes(
-    ord("v" if chr(code) in "aeiou" else "y" if chr(code) == "y" else "c") for code in range(256)
-)
+_STEPS = [(rules, tuple(rules), least) for rules, least in [(_DOUBLE_SUFFIXES, 1), (_SUFFIXES, 1), (_ENDINGS, 2)]]
+_LETTER_KINDS = bytes(ord("v" if chr(code) in "aeiou" else "y" if chr(code) == "y" else "c") for code in range(256))
 
 
 def stem(word: str) -> str:

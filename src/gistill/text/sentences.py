@@ -43,9 +43,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 
 def split_sentences(text: str) -> list[str]:
     """The sentences, each on one line with single spaces."""
-    return [
-        sentence for start, end in paragraph_spans(text) for sentence in _sentences(unwrap(text[start:end]))
-    ]
+    return [sentence for start, end in paragraph_spans(text) for sentence in _sentences(unwrap(text[start:end]))]
 
 
 def _sentences(line: str) -> Iterator[str]:

@@ -83,10 +83,7 @@ def _is_cut_short(line: str, following: str) -> bool:
         return False
     if _WIDE.search(line):
         # Chinese has no capitals to go by, but a heading is short, and shorter than the line below it.
-        return (
-            _columns(line) >= 36
-            and min(len(following) / len(line), _columns(following) / _columns(line)) < 1.3
-        )
+        return _columns(line) >= 36 and min(len(following) / len(line), _columns(following) / _columns(line)) < 1.3
     return following[0].islower() or line.endswith(",") or line.split()[-1] in _LINKING_WORDS
 
 

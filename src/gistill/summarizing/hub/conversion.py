@@ -36,9 +36,7 @@ def check_architecture(config_path: Path, name: str) -> None:
     built_as = (config.get("architectures") or [ARCHITECTURES.get(kind, kind)])[0]
     # Older T5 checkpoints use the second name.
     if kind not in ARCHITECTURES or built_as not in (ARCHITECTURES[kind], "T5WithLMHeadModel"):
-        raise GistillError(
-            f"{name} is a {built_as} model. Choose a BART, T5 or Pegasus summarizer, such as bart."
-        )
+        raise GistillError(f"{name} is a {built_as} model. Choose a BART, T5 or Pegasus summarizer, such as bart.")
     if "quantization_config" in config:
         raise GistillError(f"{name} is already quantized. Choose the model that it was made from.")
 

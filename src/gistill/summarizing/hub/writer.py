@@ -2,16 +2,20 @@
 
 import json
 import re
+from collections import Counter
+from functools import cached_property
 from typing import Any, Self
 
 from gistill.errors import GistillError, require
 from gistill.summarizing.hub.recipe import LINE_BREAK, RECIPE_FILE, TOKENIZER_FILE, Recipe
 from gistill.summarizing.hub.store import converted_folder
+from gistill.text.scripts import script_of
 
 TOKENS_PER_WORD = 1.35  # in English prose
 # Models stop at the first full stop past their minimum, so a draft lands between these shares of its goal.
 SHORTEST_SHARE, LONGEST_SHARE = 0.75, 1.5
 FEWEST_MAX_TOKENS = 16
+FEWEST_PIECES = 500
 # A minimum above this share of the source would make the model invent or repeat.
 SOURCE_TOKENS_PER_REQUIRED_TOKEN = 3
 DETACHED_MARK = re.compile(r" (?=[.,!?](?: |$))")
@@ -58,13 +62,20 @@ class HubWriter:
         """About how long the model's summaries are: they end nearer its minimum than its maximum."""
         return round((2 * self._recipe.min_tokens + self._recipe.max_tokens) / 3 / TOKENS_PER_WORD)
 
+    def reads(self, script: str) -> bool:
+        """Whether the model has a real vocabulary for a script, not just its bytes."""
+        return script == "Latin" or self._pieces_by_script[script] >= FEWEST_PIECES
+
+    @cached_property
+    def _pieces_by_script(self) -> Counter[str | None]:
+        pieces = self._tokenizer.decode_batch([[number] for number in range(self._tokenizer.get_vocab_size())])
+        return Counter(map(script_of, pieces))
+
     def count(self, texts: list[str]) -> list[int]:
         """How much of the window each text takes."""
         return [len(tokens) - self._prefix_tokens for tokens in self._tokenize(texts)]
 
-    def write(
-        self, texts: list[str], *, beam: int | None = None, max_words: int | None = None
-    ) -> list[list[str]]:
+    def write(self, texts: list[str], *, beam: int | None = None, max_words: int | None = None) -> list[list[str]]:
         """Each text's finished drafts, best first. A blank text has none.
 
         `max_words` is a length to aim for: a draft can run past it, or stop inside a sentence.

@@ -1,0 +1,3 @@
+from gistill.cli import main
+
+main()

@@ -1,0 +1,42 @@
+"""The `gistill` command: arguments and printing. Each command imports what it needs only when it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from gistill.cli.evaluate import evaluate
+from gistill.cli.train import train
+from gistill.errors import GistillError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (train, evaluate):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"gistill {version('gistill')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _gistill(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Summarize English and Chinese text offline, or train a summarizer of your own."""
+
+
+def main() -> None:
+    # Huge pages for large tensors spare a CPU many page faults. PyTorch reads this once, and only on Linux.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    try:
+        app(prog_name="gistill")
+    except GistillError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

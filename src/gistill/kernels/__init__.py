@@ -1,0 +1,1 @@
+"""The fused coverage-attention scan, beside the plain one that defines it."""

@@ -1,0 +1,1 @@
+"""The architectures, as arrangements of shared parts, and the model folder."""

@@ -1,0 +1,85 @@
+"""MLS's GRU decoder (Eq. 16-21). With one attention or none, it is that paper's recurrent baselines."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from gistill.models.decoder import AdditiveAttention, Decoded, Decoder
+from gistill.models.encoders import Encoded, Levels
+from gistill.models.rows import Rows
+from gistill.settings import ModelSettings
+
+
+@dataclass(frozen=True)
+class GruState(Rows):
+    hidden: Tensor  # [rows, layers, hidden]
+    joint: Tensor  # [rows, hidden] G of the step before
+
+
+def _product(rows: Tensor, matrices: Tensor) -> Tensor:
+    """rows @ matrices. With one row each, a CPU's batched product and its gradient are several times slower than this."""
+    return rows @ matrices if rows.shape[1] > 1 else (rows.transpose(1, 2) * matrices).sum(1, keepdim=True)
+
+
+class GruDecoder(Decoder):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__()
+        size, hidden = 2 * settings.encoder_hidden, settings.decoder_hidden
+        both = settings.decoder == "joint"
+        self.feature_size = 2 * hidden
+        self.bridge = nn.Linear(size, settings.layers * hidden)
+        inputs = [settings.embedding + hidden] + [hidden] * (settings.layers - 1)
+        self.cells = nn.ModuleList(nn.GRUCell(input_size, hidden) for input_size in inputs)
+        self.attention = (
+            None if settings.decoder == "plain" else AdditiveAttention(3 * size if both else size, hidden, settings)
+        )
+        self.bilinear = nn.Linear(hidden, size, bias=False) if both else None
+        self.join = nn.Linear(2 * size if both else size, hidden)
+        self.dropout = nn.Dropout(settings.dropout)
+
+    def _levels(self, source: Encoded) -> Levels | None:
+        return source.levels if self.bilinear else None
+
+    def keys(self, source: Encoded) -> Tensor | None:
+        if self.attention is None:
+            return None
+        if levels := self._levels(source):
+            pooled = levels.pooled[:, None].expand_as(levels.shallow)
+            return self.attention.keys(torch.cat([levels.shallow, pooled, levels.high], dim=2))
+        return self.attention.keys(source.states)
+
+    def start(self, source: Encoded) -> GruState:
+        hidden = self.bridge(source.final).tanh().unflatten(1, (len(self.cells), -1))
+        return GruState(hidden, torch.zeros_like(hidden[:, 0]))
+
+    def step(
+        self, source: Encoded, keys: Tensor, state: GruState, inputs: Tensor, runs: Tensor | None
+    ) -> tuple[Decoded, GruState]:
+        below, layers = torch.cat([inputs.flatten(0, 1), state.joint], dim=1), []
+        for cell, hidden in zip(self.cells, state.hidden.unbind(1), strict=True):
+            below = cell(self.dropout(below) if layers else below, hidden)
+            layers.append(below)
+        top = below.unflatten(0, inputs.shape[:2])
+        attention = self.attention(keys, source.mask, top, runs) if self.attention else None
+        high_attention = None
+        if attention is None:
+            context = source.final[:, None].expand(-1, top.shape[1], -1)
+        elif self.bilinear and (levels := self._levels(source)):
+            scores = _product(self.bilinear(top), levels.high.transpose(1, 2))
+            high_attention = scores.float().masked_fill(~source.mask[:, None], -torch.inf).softmax(-1)
+            context = torch.cat([_product(attention, levels.shallow), _product(high_attention, levels.high)], dim=2)
+        else:
+            context = _product(attention, source.states)
+        joint = self.join(context).tanh()
+        decoded = Decoded(torch.cat([joint, top], dim=2), attention, high_attention)
+        return decoded, GruState(torch.stack(layers, dim=1), joint.flatten(0, 1))
+
+    def teach(self, source: Encoded, keys: Tensor, inputs: Tensor, runs: Tensor | None, mask: Tensor) -> Decoded:
+        """Each step feeds on the joint vector of the one before, so this has to be a loop."""
+        state, steps = self.start(source), []
+        for t, previous in enumerate(inputs.split(1, dim=1)):
+            decoded, state = self.step(source, keys, state, previous, None if runs is None else runs[:, t : t + 1])
+            steps.append(vars(decoded))
+        present = [name for name, value in steps[0].items() if value is not None]
+        return Decoded(**{name: torch.cat([step[name] for step in steps], dim=1) for name in present})

@@ -1,0 +1,171 @@
+"""One contract for every architecture: `encode`, then `step` by step or `teach` all at once."""
+
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from gistill.models.batch import CUES, Batch
+from gistill.models.decoder import Decoded, Decoder
+from gistill.models.encoders import ENCODERS, Encoded
+from gistill.models.gign_decoder import GignDecoder
+from gistill.models.gist import GistPool
+from gistill.models.gru_decoder import GruDecoder
+from gistill.models.output import Output
+from gistill.models.rows import Rows
+from gistill.models.salience import SalienceHead
+from gistill.models.trail import TrailReader, extend_runs
+from gistill.models.transformer_decoder import TransformerDecoder
+from gistill.settings import ModelSettings
+from gistill.text.vocabulary import PAD, START, UNKNOWN, Vocabulary
+
+DECODERS = {
+    "gign": GignDecoder,
+    "plain": GruDecoder,
+    "attention": GruDecoder,
+    "joint": GruDecoder,
+    "transformer": TransformerDecoder,
+}
+EMBEDDING_SCALE = 0.3
+
+
+@dataclass(frozen=True)
+class Memory(Rows):
+    """An encoded batch, one row a document. Beams share it."""
+
+    source: Encoded
+    keys: Tensor | None
+    copies: Tensor  # [batch, source]
+    own_words: Tensor  # [batch, own]
+    salience: Tensor | None  # [batch, source, 3] logits
+
+
+@dataclass(frozen=True)
+class State(Rows):
+    """One row for each beam of each document."""
+
+    decoder: Rows
+    runs: Tensor | None  # [rows, source] the trail
+
+
+@dataclass(frozen=True)
+class Step:
+    log_probs: Tensor  # [batch, beams, generated + own words]
+    state: State
+    decoded: Decoded  # attention and gist, for whoever wants a trace
+    generating: Tensor | None  # [batch, beams] the copy gate
+
+
+@dataclass(frozen=True)
+class Taught:
+    """A teacher-forced pass. Everything per step is zero at padding."""
+
+    log_probs: Tensor  # [batch, target]
+    uniform: Tensor  # [batch, target] the label-smoothing term
+    decoded: Decoded
+    generating: Tensor | None  # [batch, target]
+
+
+class Network(nn.Module):
+    def __init__(self, settings: ModelSettings, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.settings, self.generated = settings, vocabulary.generated
+        size = 2 * settings.encoder_hidden
+        self.embedding = nn.Embedding(len(vocabulary), settings.embedding)
+        nn.init.normal_(self.embedding.weight, std=EMBEDDING_SCALE)
+        self.cues = nn.Parameter(torch.randn(CUES, settings.embedding) * 0.1) if settings.cues else None
+        self.encoder = ENCODERS[settings.encoder](settings)
+        needs_gist = settings.gist != "off" or settings.salience
+        self.gist = GistPool(size, settings.gist_size, settings.gist_heads) if needs_gist else None
+        self.salience = SalienceHead(size, settings.gist_size) if settings.salience else None
+        self.trail = TrailReader(size, settings.embedding) if settings.trail else None
+        self.decoder: Decoder = DECODERS[settings.decoder](settings)
+        self.output = Output(self.decoder.feature_size, vocabulary.generated, settings)
+
+    @property
+    def device(self) -> torch.device:
+        return self.embedding.weight.device
+
+    def _embed(self, ids: Tensor) -> Tensor:
+        """ids [batch, length]. Training hides whole words, and features of a whole row: far fewer random numbers."""
+        if self.training and self.settings.word_dropout:
+            ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < self.settings.word_dropout, UNKNOWN)
+        embedded = self.embedding(ids)
+        if self.training and self.settings.dropout:
+            return embedded * F.dropout(torch.ones_like(embedded[:, :1]), self.settings.dropout)
+        return embedded
+
+    def encode(self, batch: Batch) -> Memory:
+        embedded = self._embed(batch.source)
+        if self.cues is not None:
+            active = embedded.new_zeros(*batch.source.shape, CUES).scatter_(2, batch.cues, 1.0)
+            embedded = embedded + active @ self.cues
+        source = self.encoder(embedded, batch.source != PAD)
+        if self.gist:
+            source = replace(source, gist=self.gist(source.states, source.mask))
+        salience = self.salience(source.states, source.gist) if self.salience else None
+        return Memory(source, self.decoder.keys(source), batch.copies, batch.own_words, salience)
+
+    def narrow(self, memory: Memory, rows: Tensor, starts: Tensor, ends: Tensor) -> Memory:
+        """One row for each stretch of a document: its tokens alone can be attended, under the document's gist."""
+        positions = starts[:, None] + torch.arange(int((ends - starts).max()), device=rows.device)
+        mask = positions < ends[:, None]
+        places = rows[:, None], positions * mask
+
+        def cut(tensor: Tensor) -> Tensor:
+            return tensor[places] if tensor.ndim == 3 else tensor[rows]
+
+        source = replace(memory.source.map(cut), mask=mask)
+        return Memory(source, self.decoder.keys(source), memory.copies[places] * mask, memory.own_words[rows], None)
+
+    def start(self, memory: Memory) -> State:
+        runs = torch.zeros_like(memory.copies, dtype=torch.int8) if self.trail else None
+        return State(self.decoder.start(memory.source), runs)
+
+    def _inputs(self, memory: Memory, tokens: Tensor, runs: Tensor | None) -> Tensor:
+        """Embed output ids [batch, n]; a copied word is read as the vocabulary knows it."""
+        own = F.pad(memory.own_words, (0, 1)).gather(1, (tokens - self.generated).clamp(min=0))
+        inputs = self._embed(torch.where(tokens < self.generated, tokens, own))
+        return inputs + self.trail(runs, memory.source.states) if self.trail else inputs
+
+    def step(self, memory: Memory, state: State, tokens: Tensor) -> Step:
+        """Predict what follows the output ids `tokens` [batch, beams]."""
+        runs = None
+        if state.runs is not None:
+            runs = extend_runs(state.runs.unflatten(0, tokens.shape), memory.copies, tokens)
+        inputs = self._inputs(memory, tokens, runs)
+        decoded, decoder_state = self.decoder.step(memory.source, memory.keys, state.decoder, inputs, runs)
+        generating = self.output.generating(decoded.features, inputs)
+        log_probs = self.output.all_words(
+            self.embedding.weight,
+            decoded.features,
+            generating,
+            decoded.attention,
+            memory.copies,
+            memory.own_words.shape[1],
+        )
+        return Step(log_probs, State(decoder_state, None if runs is None else runs.flatten(0, 1)), decoded, generating)
+
+    def teach(self, memory: Memory, target: Tensor) -> Taught:
+        """What `step` would give for the output ids `target` [batch, target] alone."""
+        previous, mask = F.pad(target[:, :-1], (1, 0), value=START), target != PAD
+        runs = None
+        if self.trail:
+            trail = [torch.zeros_like(memory.copies[:, None], dtype=torch.int8)]
+            for tokens in previous.split(1, dim=1):
+                trail.append(extend_runs(trail[-1], memory.copies, tokens))
+            runs = torch.cat(trail[1:], dim=1)
+        inputs = self._inputs(memory, previous, runs)
+        decoded = self.decoder.teach(memory.source, memory.keys, inputs, runs, mask)
+        generating = self.output.generating(decoded.features, inputs)
+        log_probs, uniform = self.output.targets_only(
+            self.embedding.weight,
+            decoded.features,
+            generating,
+            decoded.attention,
+            memory.copies,
+            target,
+            mask,
+        )
+        return Taught(log_probs, uniform, decoded, generating)

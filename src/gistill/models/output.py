@@ -1,0 +1,77 @@
+"""From a decoder's features to the next token: generated or copied (GIGN Eq. 3-5, 10, 11; MLS Eq. 21)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from gistill.kernels.normalizer import log_normalizer
+from gistill.settings import ModelSettings
+
+# Keeps the loss and its gradient finite when the gate shuts out the only way to a word.
+_FLOOR = 1e-12
+
+
+class Output(nn.Module):
+    """Methods take `table`, the embeddings: a tied model scores words by them."""
+
+    def __init__(self, feature_size: int, words: int, settings: ModelSettings) -> None:
+        super().__init__()
+        two_layers = settings.tied or settings.decoder == "gign"
+        size = settings.embedding if settings.tied else settings.decoder_hidden if two_layers else feature_size
+        self.dropout = nn.Dropout(settings.dropout)
+        self.narrow = nn.Linear(feature_size, size) if two_layers else nn.Identity()
+        self.weight = None if settings.tied else nn.Parameter(torch.randn(words, size) * 0.02)
+        self.bias = nn.Parameter(torch.zeros(words))
+        self.gate = nn.Linear(feature_size + settings.embedding, 1) if settings.copying else None
+
+    def _word_vectors(self, table: Tensor) -> Tensor:
+        return table[: len(self.bias)] if self.weight is None else self.weight
+
+    def generating(self, features: Tensor, inputs: Tensor) -> Tensor | None:
+        """p_gen [batch, n] of Eq. 11, or None for a model that cannot copy."""
+        return self.gate(torch.cat([features, inputs], dim=2))[..., 0].float().sigmoid() if self.gate else None
+
+    def all_words(
+        self,
+        table: Tensor,
+        features: Tensor,
+        generating: Tensor | None,
+        attention: Tensor | None,
+        copies: Tensor,
+        own: int,
+    ) -> Tensor:
+        """Log-probabilities [batch, n, generated + own words] (Eq. 5)."""
+        logits = F.linear(self.narrow(self.dropout(features)), self._word_vectors(table), self.bias).float()
+        if generating is None or attention is None:
+            return logits.log_softmax(-1)
+        generating = generating[..., None]
+        mixed = F.pad(logits.softmax(-1) * generating, (0, own))
+        mixed.scatter_add_(2, copies[:, None].expand_as(attention), attention * (1 - generating))
+        return (mixed + _FLOOR).log()
+
+    def targets_only(
+        self,
+        table: Tensor,
+        features: Tensor,
+        generating: Tensor | None,
+        attention: Tensor | None,
+        copies: Tensor,
+        target: Tensor,
+        mask: Tensor,
+    ) -> tuple[Tensor, Tensor]:
+        """The targets' log-probabilities and label smoothing's mean log-probability, both [batch, target].
+
+        They are zero at padding, which is never projected onto the vocabulary.
+        """
+        vectors, wanted = self._word_vectors(table), target[mask]
+        hidden = self.narrow(self.dropout(features[mask])).float()
+        normalizer = log_normalizer(hidden, vectors, self.bias)
+        known = wanted.clamp(max=len(vectors) - 1)
+        log_probs = (hidden * F.embedding(known, vectors)).sum(1) + self.bias.index_select(0, known) - normalizer
+        uniform = (hidden * vectors.mean(0)).sum(1) + self.bias.mean() - normalizer
+        if generating is not None and attention is not None:
+            copied = (attention * (copies[:, None] == target[..., None])).sum(2)[mask]
+            gate = generating[mask]
+            log_probs = (gate * log_probs.exp() * (known == wanted) + (1 - gate) * copied + _FLOOR).log()
+        zeros = torch.zeros_like(target, dtype=torch.float)
+        return zeros.masked_scatter(mask, log_probs), zeros.masked_scatter(mask, uniform)

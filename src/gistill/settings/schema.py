@@ -1,0 +1,121 @@
+"""Every setting, typed and closed. docs/settings.md explains them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class ModelSettings(Section):
+    """The architecture. The defaults are GIGN as published."""
+
+    encoder: Literal["lstm", "gru", "multi-level", "transformer"] = "lstm"
+    decoder: Literal["gign", "plain", "attention", "joint", "transformer"] = "gign"
+    vocabulary: PositiveInt = 50_000
+    generated_words: PositiveInt | None = None
+    embedding: PositiveInt = 128
+    encoder_hidden: PositiveInt = 256
+    decoder_hidden: PositiveInt = 256
+    layers: PositiveInt = 1
+    attention: PositiveInt = 512
+    copying: bool = True
+    coverage: bool = True
+    gist: Literal["off", "global", "remaining"] = "remaining"
+    gist_size: PositiveInt = 256
+    gist_heads: PositiveInt = 8
+    blocks: PositiveInt = 4
+    heads: PositiveInt = 6
+    head_size: PositiveInt = 128
+    feed_forward: PositiveInt = 1600
+    tied: bool = False
+    cues: bool = False
+    trail: bool = False
+    salience: bool = False
+    dropout: Rate = 0.0
+    word_dropout: Rate = 0.0
+    source_tokens: PositiveInt = 400
+    target_tokens: PositiveInt = 100
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        if self.decoder == "joint" and self.encoder != "multi-level":
+            raise ValueError('decoder "joint" needs encoder "multi-level"')
+        if self.decoder == "plain" and self.copying:
+            raise ValueError('decoder "plain" has no attention to copy with; set copying=false')
+        if self.decoder != "gign" and (self.coverage or self.gist != "off"):
+            raise ValueError('coverage and gist belong to decoder "gign"; set coverage=false and gist=off')
+        if self.trail and (not self.copying or self.decoder == "transformer"):
+            raise ValueError("trail needs copying and a recurrent decoder; set trail=false")
+        if self.gist_size % self.gist_heads:
+            raise ValueError("gist_heads must divide gist_size")
+        return self
+
+
+class LossSettings(Section):
+    """The mix of GIGN's Eq. 16. A `_from` is the share of the budget after which a loss is on."""
+
+    smoothing: Rate = 0.0
+    coverage: NonNegativeFloat = 1.0
+    coverage_from: Share = 0.6
+    consistency: NonNegativeFloat = 0.0
+    contrast_group: PositiveInt = 1
+    salience: NonNegativeFloat = 8.0
+    rl: Share = 0.0
+    rl_from: Share = 0.9
+
+
+class TrainingSettings(Section):
+    batch_size: PositiveInt = 16
+    accumulate: PositiveInt = 1
+    learning_rate: PositiveFloat = 1e-3
+    schedule: Literal["decay", "plateau"] = "decay"
+    warmup: Share = 0.03
+    weight_decay: NonNegativeFloat = 0.0
+    clip: PositiveFloat = 2.0
+    average: Share = 0.0
+    vectors: str | None = None
+    frozen_until: Share = 0.0
+    validation_pairs: PositiveInt = 500
+
+
+class SearchSettings(Section):
+    beam: PositiveInt = 5
+    block_ngram: NonNegativeInt = 3
+    min_tokens: NonNegativeInt = 0
+    length_penalty: NonNegativeFloat = 1.0
+    plain: bool = True
+    rewrite: bool = False
+    salience_weight: NonNegativeFloat = 0.0
+    usual_words: PositiveInt = 55
+    calibrate: bool = True
+
+
+class Settings(Section):
+    model: ModelSettings = ModelSettings()
+    loss: LossSettings = LossSettings()
+    training: TrainingSettings = TrainingSettings()
+    search: SearchSettings = SearchSettings()
+
+    @model_validator(mode="after")
+    def _losses_fit(self) -> Self:
+        if self.loss.consistency and self.model.gist != "remaining":
+            raise ValueError('loss.consistency needs model.gist "remaining"; set loss.consistency=0')
+        splits_a_group = self.training.accumulate > 1 and self.training.batch_size % self.loss.contrast_group
+        if self.loss.consistency and splits_a_group:
+            raise ValueError("to accumulate batches, loss.contrast_group must divide training.batch_size")
+        return self

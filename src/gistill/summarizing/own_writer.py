@@ -1,0 +1,201 @@
+"""Drafts from one of our own models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from gistill.models.batch import Example, collate
+from gistill.models.folder import Model
+from gistill.models.network import Memory
+from gistill.search import Banned, Draft, NoRepeats, OneOf, Rule, search
+from gistill.summarizing.alignment import align
+from gistill.summarizing.batching import in_batches, runs
+from gistill.summarizing.cuts import shortenings
+from gistill.summarizing.rendering import excerpt, render
+from gistill.summarizing.trust import is_number
+from gistill.text.english import FUNCTION_WORDS
+from gistill.text.placeholders import PLACEHOLDERS
+from gistill.text.tokens import Tokens, is_cjk, is_word
+from gistill.text.vocabulary import END, LINE, SPECIALS
+
+# Source tokens times beams in one batch. Attention is fastest while that stays in the CPU's cache.
+_BATCH_TOKENS = 24_000
+_ROW_COST = 100
+# A minimum length above this share of the source would only be met by padding.
+_SOURCE_TOKENS_PER_REQUIRED_TOKEN = 3
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    score: float  # the writer's own opinion; higher is better
+    complete: bool = True  # False if a length limit stopped it
+
+
+class OwnWriter:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.window = model.settings.model.source_tokens
+        self.usual_words = model.settings.search.usual_words
+
+    def reads(self, script: str) -> bool:
+        return script == self.model.vocabulary.script
+
+    def count(self, texts: Sequence[str]) -> list[int]:
+        return [len(self.model.tokenizer.keys(text)) for text in texts]
+
+    def _encode(self, sources: Sequence[Sequence[str]]) -> Memory:
+        model = self.model
+        batch = collate(
+            [Example.of(model.vocabulary, keys) for keys in sources], model.vocabulary, model.settings.model
+        )
+        return model.network.encode(batch.to(model.network.device))
+
+    def _tokens(self, text: str) -> Tokens:
+        tokens = self.model.tokenizer(text)
+        return Tokens(text, tokens.keys[: self.window], tokens.spans[: self.window])
+
+    @cached_property
+    def _needs_source(self) -> Tensor:
+        """The words that may be generated only where the source has them too: names, numbers and placeholders."""
+        vocabulary = self.model.vocabulary
+
+        def is_fact(word: str) -> bool:
+            is_latin_in_chinese = vocabulary.script == "Chinese" and is_word(word) and not is_cjk(word)
+            is_name = word in vocabulary.spellings and word not in FUNCTION_WORDS
+            return word in PLACEHOLDERS or is_name or is_latin_in_chinese or is_number(word)
+
+        facts = [word not in SPECIALS and is_fact(word) for word in vocabulary.words[: vocabulary.generated]]
+        return torch.tensor(facts, device=self.model.network.device)
+
+    def _rules(self, memory: Memory) -> list[Rule]:
+        rows, own = memory.own_words.shape
+        banned = torch.nn.functional.pad(self._needs_source, (0, own)).repeat(rows, 1).scatter_(1, memory.copies, False)
+        size = self.model.settings.search.block_ngram
+        return [Banned(banned), *([NoRepeats(size)] if size else [])]
+
+    @torch.no_grad()
+    def write(
+        self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None
+    ) -> list[list[Written]]:
+        """Each text's drafts, best first. A draft aims at `max_words` but may run past it."""
+        settings = self.model.settings
+        width = beam or settings.search.beam
+        shortest, longest = settings.search.min_tokens, settings.model.target_tokens
+        if max_words:
+            shortest = min(max(shortest, int(0.7 * max_words)), int(0.7 * max_words), longest * 2 // 3)
+
+        def drafts(sources: list[Tokens]) -> list[list[Written]]:
+            memory = self._encode([source.keys for source in sources])
+            least = [max(1, min(shortest, len(source) // _SOURCE_TOKENS_PER_REQUIRED_TOKEN)) for source in sources]
+            found = search(
+                self.model.network,
+                memory,
+                beam=width,
+                min_tokens=least,
+                max_tokens=longest,
+                length_penalty=settings.search.length_penalty,
+                rules=self._rules(memory),
+            )
+            return [self._spell(found[row][:width], source, memory, row) for row, source in enumerate(sources)]
+
+        return in_batches(
+            list(map(self._tokens, texts)),
+            lambda source: len(source) + _ROW_COST,
+            _BATCH_TOKENS // width,
+            drafts,
+        )
+
+    def _spell(self, drafts: list[Draft], source: Tokens, memory: Memory, row: int) -> list[Written]:
+        vocabulary = self.model.vocabulary
+        own = dict(zip(memory.copies[row].tolist(), source.keys, strict=False))
+        written = []
+        for draft in drafts:
+            keys = [vocabulary.words[token] if token < vocabulary.generated else own[token] for token in draft.tokens]
+            positions = align(keys, source.keys)
+            if not PLACEHOLDERS.isdisjoint(keys):
+                self._restore(draft, keys, positions, source, memory, row)
+            lines = [
+                list(group)
+                for is_break, group in groupby(range(len(keys)), lambda at: draft.tokens[at] == LINE)
+                if not is_break
+            ]
+            text = "\n".join(
+                render([keys[at] for at in line], [positions[at] for at in line], source, vocabulary) for line in lines
+            )
+            written.append(Written(text, draft.score, draft.complete))
+        return written
+
+    def _restore(
+        self,
+        draft: Draft,
+        keys: list[str],
+        positions: list[int | None],
+        source: Tokens,
+        memory: Memory,
+        row: int,
+    ) -> None:
+        """Point each placeholder at the source's value of its kind that had the most attention, or else the next one."""
+        device = self.model.network.device
+        taught = self.model.network.teach(
+            memory.select(torch.tensor([row], device=device)), torch.tensor([draft.tokens], device=device)
+        )
+        attention = None if taught.decoded.attention is None else taught.decoded.attention[0].tolist()
+        used: set[int] = set()
+        for step, key in enumerate(keys):
+            if key in PLACEHOLDERS:
+                values = [at for at, other in enumerate(source.keys) if other == key]
+                values = [at for at in values if at not in used] or values
+                positions[step] = chosen = max(values, key=attention[step].__getitem__) if attention else values[0]
+                used.add(chosen)
+
+    @torch.no_grad()
+    def rewrite(self, windows: Sequence[Sequence[str]], *, beam: int | None = None) -> list[list[list[Written]]]:
+        """For each sentence of each window, the decoder's versions of it, best first.
+
+        It writes under the window's gist, but sees only that sentence and skips only where `shortenings` allows.
+        """
+        width = beam or self.model.settings.search.beam
+        sentences = [list(map(self._tokens, window)) for window in windows]
+        parts = [(number, part) for number, window in enumerate(sentences) for part in runs(window, len, self.window)]
+        done = in_batches(
+            [part for _, part in parts],
+            lambda part: sum(map(len, part)),
+            _BATCH_TOKENS // width,
+            lambda batch: self._rewrite(batch, width),
+        )
+        versions: list[list[list[Written]]] = [[] for _ in windows]
+        for (number, _), part in zip(parts, done, strict=True):
+            versions[number] += part
+        return versions
+
+    def _rewrite(self, windows: list[list[Tokens]], beam: int) -> list[list[list[Written]]]:
+        network = self.model.network
+        stretches = [
+            (row, *edges)
+            for row, window in enumerate(windows)
+            for edges in pairwise(accumulate(map(len, window), initial=0))
+        ]
+        whole = self._encode([[key for sentence in window for key in sentence.keys] for window in windows])
+        memory = network.narrow(whole, *torch.tensor(stretches, device=network.device).T)
+        sentences = [sentence for window in windows for sentence in window]
+        allowed = [
+            {tuple(copies[at] for at in version): version for version in shortenings(sentence)}
+            for sentence, copies in zip(sentences, memory.copies.tolist(), strict=True)
+        ]
+        steps = memory.copies.shape[1] + 1
+        outputs = pad_sequence(
+            [torch.tensor([[*ids, END] + [0] * (steps - len(ids)) for ids in choices]) for choices in allowed],
+            batch_first=True,
+        )
+        found = search(network, memory, beam=beam, max_tokens=steps, rules=[OneOf(outputs.to(network.device))])
+        versions = iter(
+            [Written(excerpt(sentence, choices[tuple(draft.tokens)]), draft.score) for draft in drafts[:beam]]
+            for sentence, choices, drafts in zip(sentences, allowed, found, strict=True)
+        )
+        return [[next(versions) for _ in window] for window in windows]

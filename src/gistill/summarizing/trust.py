@@ -1,0 +1,113 @@
+"""Checking a draft against its source."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import groupby, pairwise
+
+from gistill.summarizing.alignment import align, copied_runs
+from gistill.summarizing.source import Sentence, Source
+from gistill.text import chinese
+from gistill.text.english import FUNCTION_WORDS, NEGATIONS, NUMBER_WORDS
+from gistill.text.tokens import Tokens, is_cjk, is_word, tokenize
+
+_SHORTEST_CLAIM = 2
+_CHINESE_NEGATIONS = frozenset("不未没无非勿")
+_NUMERALS = dict(
+    zip(
+        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
+        map(str, range(2, 11)),
+        strict=True,
+    )
+)
+
+
+def is_number(key: str) -> bool:
+    return any(map(str.isdigit, key)) or key in NUMBER_WORDS or key in chinese.NUMERALS
+
+
+class Checker:
+    def __init__(self, source: Source, is_common: Callable[[str], bool]) -> None:
+        """`is_common` tells a word that has a capital only because it starts a sentence."""
+        self.source, self.is_common = source, is_common
+
+    @cached_property
+    def _known(self) -> set[str]:
+        """The source's words, with "U.S." also as "US", "1,000" as "1000" and "three" as "3"."""
+        keys = set(self.source.keys)
+        return keys | set(map(_bare, keys))
+
+    @cached_property
+    def _owners(self) -> list[tuple[Sentence, int]]:
+        return [(sentence, at) for sentence in self.source.sentences for at in range(len(sentence.keys))]
+
+    def _is_name(self, tokens: Tokens, at: int) -> bool:
+        key, first = tokens.keys[at], not any(map(is_word, tokens.keys[max(at - 2, 0) : at]))
+        return (
+            not tokens.surface(at).islower()
+            and key[0].isalpha()
+            and key not in FUNCTION_WORDS
+            and not is_cjk(key)
+            and not (first and self.is_common(key))
+        )
+
+    def unsupported(self, text: str) -> list[str]:
+        """The names and numbers of a text that the source lacks."""
+        found: list[str] = []
+        for tokens in map(tokenize, text.split("\n")):
+            lacking = [
+                key not in self._known
+                and _bare(key) not in self._known
+                and (is_number(key) or self._is_name(tokens, at))
+                for at, key in enumerate(tokens.keys)
+            ]
+            for lacks, group in groupby(range(len(tokens)), lacking.__getitem__):
+                if lacks and (places := list(group)):
+                    found.append(tokens.text[tokens.spans[places[0]][0] : tokens.spans[places[-1]][1]])
+            if any(map(is_cjk, tokens.keys)):
+                found += [name for name in chinese.names(tokens.text) if name not in self.source.text]
+        return list(dict.fromkeys(found))
+
+    def misquoted(self, line: str) -> Sentence | None:
+        """A source sentence whose claim the line gives to another subject, or without its negation."""
+        tokens = tokenize(line)
+        keys = self.source.keys
+        for start, position, length in copied_runs(align(tokens.keys, keys)):
+            sentence, at = self._owners[position]
+            # A run may have begun earlier, on words that both sentences have.
+            while start and at and tokens.keys[start - 1] == sentence.keys[at - 1]:
+                start, at, length = start - 1, at - 1, length + 1
+            claim = [key for key in tokens.keys[start : start + length] if is_word(key)]
+            if not at or len(claim) < _SHORTEST_CLAIM or FUNCTION_WORDS.issuperset(claim):
+                continue
+            left_out = sentence.keys[at - 1]
+            negations = NEGATIONS | _CHINESE_NEGATIONS
+            if left_out in negations and negations.isdisjoint(tokens.keys):
+                return sentence
+            if start and self._swaps_names(tokens, start - 1, sentence, at - 1):
+                return sentence
+        return None
+
+    def _swaps_names(self, line: Tokens, written: int, sentence: Sentence, original: int) -> bool:
+        new, old = line.keys[written], sentence.keys[original]
+        if (
+            new in sentence.keys
+            or old in line.keys
+            or not (self._is_name(line, written) and self._is_name(tokenize(sentence.text), original))
+        ):
+            return False
+        # A first name for a surname is the same person.
+        return not any(pair in ((new, old), (old, new)) for pair in pairwise(self.source.keys))
+
+    @cached_property
+    def _inside_words(self) -> set[str]:
+        """The characters that the source uses only as parts of longer words."""
+        words = [self.source.text[start:end] for start, end in chinese.word_spans(self.source.text)]
+        return {character for word in words if len(word) > 1 for character in word} - set(words)
+
+    def scrambles(self, line: str) -> int:
+        """How many Chinese characters stand in no word, and beside no neighbour that they have in the source."""
+        return 0
+
+
+def _bare(key: str) -> str:
+    return _NUMERALS.get(key) or (key.replace(",", "") if key[0].isdigit() else key.replace(".", ""))

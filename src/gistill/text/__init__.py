@@ -1,0 +1,1 @@
+"""Tokens and sentences with offsets, the vocabulary and placeholders."""

@@ -1,0 +1,87 @@
+"""Pairing up a sentence's quotation marks and brackets."""
+
+from dataclasses import dataclass
+
+from gistill.text.tokens import Tokens, is_word
+
+_BRACKETS = dict(zip("([{《【", ")]}》】", strict=True))
+_QUOTE_PARTNERS = {
+    "“": "”",
+    "‘": "’",
+    "«": "»",
+    "「": "」",
+    "``": "''",
+    "`": "'",
+    '"': '"',
+    "'": "'",
+    "„": "“",
+}
+_OPENER_OF = {closer: opener for opener, closer in reversed(_QUOTE_PARTNERS.items())} | {"'": "'"}
+
+
+@dataclass(frozen=True)
+class Enclosures:
+    """Token positions."""
+
+    pairs: list[tuple[int, int]]
+    unclosed: list[int]
+    unopened: list[int]
+
+
+def _opens_quote(tokens: Tokens, at: int, inside: bool) -> bool:
+    surface = tokens.surface(at)
+    if surface not in ('"', "'"):
+        return surface in _QUOTE_PARTNERS and not (inside and surface == "“")
+    spaced_left = at == 0 or tokens.gap_before(at) != "" or tokens.keys[at - 1] in ("(", "[", "--", '"')
+    spaced_right = at + 1 == len(tokens) or tokens.gap_before(at + 1) != ""
+    if spaced_left == spaced_right:
+        return not inside and at + 1 < len(tokens) and (spaced_left or surface == '"')
+    return spaced_left
+
+
+def enclosures(tokens: Tokens) -> Enclosures:
+    pairs, unopened = [], []
+    stack: list[int] = []
+    for at, key in enumerate(tokens.keys):
+        is_quote = key in ('"', "'")
+        if not (is_quote or key in _BRACKETS or key in _BRACKETS.values()):
+            continue
+        partners = [start for start in stack if _BRACKETS.get(tokens.keys[start], tokens.keys[start]) == key]
+        if key in _BRACKETS or (is_quote and _opens_quote(tokens, at, bool(partners))):
+            # The '90s, rock 'n' roll
+            if not (
+                key == "'"
+                and tokens.keys[at + 1 : at + 2]
+                and tokens.keys[at + 1][0].isdigit()
+                and tokens.keys[at + 1][-1] == "s"
+            ):
+                stack.append(at)
+        elif partners:
+            stack.remove(partners[-1])
+            pairs.append((partners[-1], at))
+        # An apostrophe after a word is a possessive, and a bracket after "1" numbers a list.
+        elif not (
+            at
+            and (
+                (key == "'" and is_word(tokens.keys[at - 1]))
+                or (key == ")" and len(tokens.keys[at - 1]) == 1 and is_word(tokens.keys[at - 1]))
+            )
+        ):
+            unopened.append(at)
+    return Enclosures(pairs, stack, unopened)
+
+
+def balanced(tokens: Tokens) -> str:
+    """The sentence with its quotations completed and its stray brackets removed."""
+    found, text = enclosures(tokens), tokens.text
+    before = after = ""
+    for at in sorted(found.unclosed + found.unopened, reverse=True):
+        mark, (start, end) = tokens.surface(at), tokens.spans[at]
+        at_an_edge = at == (len(tokens) - 1 if at in found.unclosed else 0)
+        if tokens.keys[at] not in ('"', "'") or at_an_edge:
+            text = text[:start] + text[end:]
+        elif at in found.unclosed:
+            after += _QUOTE_PARTNERS.get(mark, mark)
+        else:
+            before += _OPENER_OF.get(mark, mark)
+    return before + " ".join(text.split()) + after

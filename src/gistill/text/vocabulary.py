@@ -1,0 +1,78 @@
+"""The words a model knows, and how texts become its tokens."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import regex
+
+from gistill.text.placeholders import tokenize_with_placeholders
+from gistill.text.sentences import split_sentences
+from gistill.text.tokens import SENTENCE_ENDS, Tokens, is_word, tokenize
+
+# The tokenizer splits at "<", so no text can spell one of these.
+SPECIALS = ("<pad>", "<unk>", "<s>", "</s>", "<line>")
+PAD, UNKNOWN, START, END, LINE = range(len(SPECIALS))
+
+# A Chinese headline pauses with a space. Spaces between short runs are only word segmentation.
+_PAUSE = regex.compile(r"(?<=\p{Han})[ \u3000]+(?=\p{Han})")
+_SHORTEST_CLAUSE = 4
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    script: str
+    placeholders: bool
+
+    def __call__(self, text: str) -> Tokens:
+        return tokenize_with_placeholders(text, self.script) if self.placeholders else tokenize(text)
+
+    def keys(self, text: str) -> list[str]:
+        """The tokens' keys alone, several times faster: no token spans a space, and most words recur."""
+        known = _word_keys(self)
+        return [key for word in text.split() for key in (known(word) if len(word) < 24 else self(word).keys)]
+
+    def summary_keys(self, summary: str) -> list[str]:
+        """A training target: the summary's tokens with a line token between its sentences."""
+        if self.script == "Chinese":
+            clauses = summary.split()
+            if sum(map(len, clauses)) >= _SHORTEST_CLAUSE * len(clauses):
+                summary = _PAUSE.sub("，", summary)
+            return self.keys(summary)
+        sentences = [keys for sentence in split_sentences(summary) if (keys := self.keys(sentence))]
+        target = []
+        for keys in sentences:
+            # Bullet points get the full stop they lack, as in See et al. A lone title does not.
+            unclosed = len(sentences) > 1 and keys[-1] not in SENTENCE_ENDS and (is_word(keys[-1]) or keys[-1] in ")%")
+            target += [*keys, *["."] * unclosed, SPECIALS[LINE]]
+        return target[:-1]
+
+
+@cache
+def _word_keys(tokenizer: Tokenizer) -> Callable[[str], list[str]]:
+    return lru_cache(maxsize=1 << 17)(lambda word: tokenizer(word).keys)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Words by falling frequency. The first `generated` can be written freely, the rest only copied."""
+
+    words: Sequence[str]
+    generated: int
+    spellings: dict[str, str]
+    script: str
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    def ids(self, keys: Sequence[str]) -> list[int]:
+        index = self.index
+        return [index.get(key, UNKNOWN) for key in keys]
+
+    def spell(self, key: str) -> str:
+        """The word as the training documents usually wrote it inside a sentence."""
+        return self.spellings.get(key, key)

@@ -1,0 +1,1 @@
+"""Batches, losses, the self-critical phase, the loop, checkpoints and corpus cleaning."""

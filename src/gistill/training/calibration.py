@@ -1,0 +1,74 @@
+"""Choosing a trained model's summary length and way of keeping drafts, on validation pairs."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import median
+from typing import Any
+
+from gistill.evaluation.lead import lead_baseline
+from gistill.files import Pair
+from gistill.metric import RougeResult
+from gistill.models.folder import Model
+from gistill.settings import change
+from gistill.summarizing import Summarizer
+from gistill.summarizing.own_writer import OwnWriter
+from gistill.summarizing.source import words_of
+from gistill.training.validation import quality, score
+
+# Smaller gains are noise.
+_LEAST_GAIN = 0.1
+
+
+def _measure(model: Model, pairs: Sequence[Pair]) -> RougeResult:
+    summarizer = Summarizer(OwnWriter(model), device=str(model.network.device))
+    summaries = summarizer.summarize_many((pair.document for pair in pairs), strict=False)
+    return score(list(map(str, summaries)), pairs, model.vocabulary.script)
+
+
+def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf) -> Model:
+    """Try one change at a time, the likeliest gains first, until the clock (`time.monotonic`) runs out.
+
+    The result's record holds its scores beside the lead baseline's.
+    """
+    tokens = median(len(model.tokenizer.summary_keys(pair.summary)) for pair in pairs)
+    words = max(1, round(median(len(words_of(pair.summary)) for pair in pairs)))
+    if model.settings.search.calibrate:
+        first = {
+            "search.usual_words": words,
+            "search.min_tokens": round(0.8 * tokens),
+            "search.rewrite": False,
+        }
+        model = replace(model, settings=change(model.settings, first))
+
+    def trials() -> Iterator[dict[str, Any]]:
+        plain = model.settings.search.plain
+        if not plain and model.settings.model.copying and model.vocabulary.script == "Latin":
+            yield {"rewrite": True}
+        if model.settings.search.rewrite:
+            yield from ({"usual_words": max(1, round(share * words))} for share in (1.4, 0.7))
+            return
+        yield {"min_tokens": round(tokens)}
+        if not plain:
+            yield from ({"salience_weight": weight} for weight in (3.0, 10.0))
+        yield from ({"min_tokens": round(share * tokens)} for share in (0.6, 1.15))
+
+    began = time.monotonic()
+    best = _measure(model, pairs)
+    trial_seconds = time.monotonic() - began
+    for trial in trials() if model.settings.search.calibrate else ():
+        if time.monotonic() + trial_seconds > deadline:
+            break
+        candidate = replace(model, settings=change(model.settings, {"search": trial}))
+        result = _measure(candidate, pairs)
+        if quality(result) > quality(best) + _LEAST_GAIN:
+            model, best = candidate, result
+
+    name, leads = lead_baseline(pairs, None)
+    results = {"this model": best, name: score(leads, pairs, model.vocabulary.script)}
+    scores = {
+        system: [round(x, 2) for x in (result.rouge1, result.rouge2, result.rougeLsum)]
+        for system, result in results.items()
+    }
+    return replace(model, record=model.record | {"scores": scores, "validation_pairs": len(pairs)})

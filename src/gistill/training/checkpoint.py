@@ -1,0 +1,84 @@
+"""Everything a run needs to go on exactly where it stopped, in one file."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from gistill.errors import GistillError
+from gistill.models.folder import load_tensors, save_tensors
+from gistill.settings import flatten
+
+CHECKPOINT = "checkpoint.safetensors"
+
+
+@dataclass
+class Position:
+    """Batch order and random numbers follow from the seed and the step, so they need no saving."""
+
+    step: int = 0
+    progress: float = 0.0
+    seconds: float = 0.0
+    preparing_seconds: float = 0.0
+    validated_at: float = 0.0
+    lowest_loss: float | None = None
+    kept_quality: float | None = None
+    stalls: int = 0
+    finished: bool = False
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    plan: dict[str, Any]  # the data, settings, budget and seed that define the run
+    position: Position
+    tensors: dict[str, Tensor]
+
+    @classmethod
+    def of(
+        cls,
+        plan: dict[str, Any],
+        position: Position,
+        networks: dict[str, torch.nn.Module],
+        optimizer: torch.optim.Optimizer,
+    ) -> "Checkpoint":
+        parts = {name: network.state_dict() for name, network in networks.items()}
+        return cls(plan, position, flatten(parts | {"optimizer": optimizer.state_dict()["state"]}))
+
+    def restore(self, networks: dict[str, torch.nn.Module], optimizer: torch.optim.Optimizer) -> None:
+        parts: dict[str, dict[str, Tensor]] = {name: {} for name in (*networks, "optimizer")}
+        for key, tensor in self.tensors.items():
+            part, name = key.split(".", 1)
+            parts[part][name] = tensor
+        for name, network in networks.items():
+            network.load_state_dict(parts[name])
+        moments: dict[int, dict[str, Tensor]] = {}
+        for key, tensor in parts["optimizer"].items():
+            number, name = key.split(".")
+            moments.setdefault(int(number), {})[name] = tensor
+        optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+
+    def save(self, folder: Path) -> None:
+        save_tensors(folder / CHECKPOINT, self.tensors, {"plan": self.plan, "position": asdict(self.position)})
+
+    @classmethod
+    def load(cls, folder: Path) -> "Checkpoint":
+        if not (folder / CHECKPOINT).exists():
+            raise GistillError(f"{folder} has no checkpoint to resume. Start the run without --resume.")
+        tensors, notes = load_tensors(folder / CHECKPOINT)
+        return cls(notes["plan"], Position(**notes["position"]), tensors)
+
+    def check_resumable(self, folder: Path, plan: dict[str, Any]) -> None:
+        way_on = f"start a new run from its model: --init {folder} --out ANOTHER_FOLDER"
+        if self.position.finished:
+            raise GistillError(f"the run in {folder} is finished. To train further, {way_on}")
+        changed = [
+            "the data" if key == "data" else f"{key} (was {old}, now {plan.get(key)})"
+            for key, old in self.plan.items()
+            if plan.get(key) != old
+        ]
+        if changed:
+            raise GistillError(
+                f"cannot resume {folder} with changed settings: {', '.join(changed)}. Repeat the first command, or {way_on}"
+            )

@@ -1,0 +1,173 @@
+"""A tokenized corpus, cached on disk and memory-mapped."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+import time
+import unicodedata
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count, islice
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+
+from gistill.errors import GistillError
+from gistill.files import Pair, Pairs
+from gistill.models.batch import Example
+from gistill.settings import ModelSettings
+from gistill.text.placeholders import PLACEHOLDERS
+from gistill.text.scripts import script_of
+from gistill.text.tokens import SENTENCE_ENDS, Tokens, is_word
+from gistill.text.vocabulary import SPECIALS, Tokenizer, Vocabulary
+
+_CACHE_VERSION = 1  # Raise it with any change to the tokenizer.
+_UNUSED_SECONDS = 30 * 24 * 3600
+_MOST_CHARS_PER_TOKEN = 16
+_SPELLING_TOKENS = 3_000_000
+_FEWEST_USES = 3
+_NOT_LETTERS = re.compile(r"(?:-[lr][rsc]b-|\W)+")
+
+
+def document_digest(document: str) -> int:
+    """The same for a document's raw, lower-cased and pre-tokenized forms."""
+    words = _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", document[:6000]).lower())[:3000]
+    return int.from_bytes(hashlib.blake2b(words.encode(), digest_size=7).digest())
+
+
+def corpus_script(pairs: Pairs) -> str:
+    scripts = Counter(script for pair in islice(pairs, 200) if (script := script_of(pair.document)))
+    return scripts.most_common(1)[0][0] if scripts else "Latin"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Words are numbered by first appearance, so that one cache serves every vocabulary."""
+
+    words: list[str]
+    spellings: dict[str, str]
+    skipped: str
+    numbers: np.ndarray  # every source and summary, one after the other
+    edges: np.ndarray  # [2 * pairs + 1] where each of them starts
+    digests: np.ndarray  # [pairs]
+
+    def __len__(self) -> int:
+        return len(self.digests)
+
+    @property
+    def source_lengths(self) -> np.ndarray:
+        return np.diff(self.edges)[0::2]
+
+    @property
+    def summary_lengths(self) -> np.ndarray:
+        return np.diff(self.edges)[1::2]
+
+    def _pair(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        start, middle, end = self.edges[2 * row : 2 * row + 3]
+        return self.numbers[start:middle], self.numbers[middle:end]
+
+    def renumbering(self, vocabulary: Vocabulary) -> np.ndarray:
+        return Example.of(vocabulary, self.words).source
+
+    def examples(self, rows: Iterable[int], renumbering: np.ndarray) -> list[Example]:
+        return [Example(renumbering[source], renumbering[summary]) for source, summary in map(self._pair, rows)]
+
+    def vocabulary(self, rows: np.ndarray, settings: ModelSettings, script: str) -> Vocabulary:
+        """Count the pairs that use a word, so that a name repeated in one story stays a word to copy."""
+        in_sources, in_summaries = np.zeros((2, len(self.words)))
+        for source, summary in map(self._pair, rows):
+            in_sources[source] += 1
+            in_summaries[summary] += 1
+        fixed = [*SPECIALS, *([] if settings.copying else sorted(PLACEHOLDERS))]
+        fewest = _FEWEST_USES if settings.copying and len(rows) >= 100 else 1
+
+        def commonest(uses: np.ndarray) -> list[str]:
+            return [self.words[number] for number in np.argsort(-uses, kind="stable")[: (uses >= fewest).sum()]]
+
+        size = max(settings.vocabulary, len(fixed) + 1)
+        written = commonest(in_summaries) if settings.generated_words else []
+        generated = list(dict.fromkeys(fixed + written))[: max(settings.generated_words or 0, len(fixed) + 1)]
+        words = list(dict.fromkeys(generated + commonest(in_sources + in_summaries)))[:size]
+        writable = min(len(generated), len(words)) if settings.generated_words and settings.copying else len(words)
+        return Vocabulary(
+            words, writable, {word: self.spellings[word] for word in words if word in self.spellings}, script
+        )
+
+
+def _inner_spellings(tokens: Tokens) -> Iterable[tuple[str, str]]:
+    """Words with their spelling, where no sentence's start forces a capital."""
+    for number in range(1, len(tokens)):
+        before, key = tokens.keys[number - 1], tokens.keys[number]
+        if key[0].isalpha() and before not in SENTENCE_ENDS and (is_word(before) or before in ",-("):
+            yield key, tokens.surface(number)
+
+
+def _write(pairs: Iterable[Pair], tokenizer: Tokenizer, source_tokens: int, folder: Path) -> dict[str, object]:
+    numbering: defaultdict[str, int] = defaultdict(count().__next__)
+    edges, digests = array("q", [0]), array("q")
+    spelled: Counter[tuple[str, str]] = Counter()
+    spelled_tokens = 0
+    with (folder / "numbers.bin").open("wb") as file:
+        for pair in pairs:
+            document = pair.document[: source_tokens * _MOST_CHARS_PER_TOKEN]
+            source = tokenizer.keys(document)[:source_tokens]
+            summary = tokenizer.summary_keys(pair.summary[: source_tokens * _MOST_CHARS_PER_TOKEN])
+            if not (source and summary):
+                continue
+            for keys in (source, summary):
+                array("i", map(numbering.__getitem__, keys)).tofile(file)
+                edges.append(edges[-1] + len(keys))
+            digests.append(document_digest(pair.document))
+            if spelled_tokens < _SPELLING_TOKENS and not document.islower() and tokenizer.script != "Chinese":
+                spelled.update(_inner_spellings(tokenizer(document)))
+                spelled_tokens += len(source)
+    np.savez(folder / "rows.npz", edges=edges, digests=digests)
+    usual = dict(spelling for spelling, _ in reversed(spelled.most_common()))
+    spellings = {key: surface for key, surface in usual.items() if surface != key and surface.lower() == key}
+    return {"words": list(numbering), "spellings": spellings}
+
+
+def load_corpus(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int) -> Corpus:
+    cache = Path(os.environ.get("GISTILL_CORPUS_CACHE") or platformdirs.user_cache_path("gistill") / "corpora")
+    identity = repr((_CACHE_VERSION, pairs.fingerprint, tokenizer, source_tokens))
+    folder = cache / f"corpus-{hashlib.sha256(identity.encode()).hexdigest()[:24]}"
+    try:
+        if not folder.exists():
+            cache.mkdir(parents=True, exist_ok=True)
+            _forget_unused(cache)
+            with tempfile.TemporaryDirectory(prefix="corpus-partial-", dir=cache) as scratch:
+                # The cache holds the user's text, so only they may open it.
+                (partial := Path(scratch) / "corpus").mkdir(mode=0o700)
+                notes = _write(pairs, tokenizer, source_tokens, partial)
+                notes["skipped"] = str(pairs.skipped) if pairs.skipped.count else ""
+                (partial / "words.json").write_text(json.dumps(notes), encoding="utf-8")
+                if not folder.exists():
+                    partial.rename(folder)
+        folder.touch()
+        with np.load(folder / "rows.npz") as rows:
+            edges, digests = rows["edges"], rows["digests"]
+        if not len(digests):
+            raise GistillError(f"{pairs.name} has no usable pair.")
+        numbers = np.memmap(folder / "numbers.bin", np.int32, "r", shape=(edges[-1],))
+        return Corpus(
+            **json.loads((folder / "words.json").read_bytes()),
+            numbers=np.asarray(numbers),
+            edges=edges,
+            digests=digests,
+        )
+    except OSError as error:
+        raise GistillError(
+            f"cannot use the corpus cache {folder}: {error.strerror}. Delete it, or set GISTILL_CORPUS_CACHE."
+        ) from error
+
+
+def _forget_unused(cache: Path) -> None:
+    for folder in cache.glob("corpus-*"):
+        if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,73 @@
+"""From a user's data to the pairs that a run trains and validates on."""
+
+import heapq
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gistill.errors import GistillError
+from gistill.files import Pair, Pairs
+from gistill.text.vocabulary import Tokenizer
+from gistill.training.corpus import Corpus, document_digest, load_corpus
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    name: str
+    corpus: Corpus
+    rows: np.ndarray  # those of the corpus that are trained on
+    validation: list[Pair]
+
+
+def training_split(splits: dict[str, Pairs]) -> Pairs:
+    for name in ("train", "all"):
+        if name in splits:
+            return splits[name]
+    raise GistillError(f"the data has no training split, only: {', '.join(splits)}. Name its files train*.")
+
+
+def _sample(pairs: Iterable[Pair], size: int, tokenizer: Tokenizer) -> list[Pair]:
+    """A sample that does not depend on the order of the file."""
+    usable = (pair for pair in pairs if tokenizer.keys(pair.document[:2000]))
+    return heapq.nsmallest(size, usable, key=lambda pair: document_digest(pair.document))
+
+
+def prepare(
+    splits: dict[str, Pairs],
+    tokenizer: Tokenizer,
+    source_tokens: int,
+    most_validation: int,
+    notify: Callable[[str], None],
+) -> TrainingData:
+    pairs = training_split(splits)
+    corpus = load_corpus(pairs, tokenizer, source_tokens)
+    if corpus.skipped:
+        notify(corpus.skipped)
+    rows = np.arange(len(corpus))
+    if "validation" in splits:
+        validation = _sample(splits["validation"], most_validation, tokenizer)
+        if not validation:
+            raise GistillError(f"{splits['validation'].name} has no usable pair.")
+    else:
+        documents = np.unique(corpus.digests)
+        if len(documents) < 2:
+            raise GistillError(
+                f"{pairs.name} has only one document. Training needs at least two, and does well from a few thousand."
+            )
+        # Whole documents are set aside, so that a repeated one is never on both sides.
+        held_out = documents[: min(most_validation, max(1, len(documents) // 10))]
+        rows = rows[corpus.digests > held_out[-1]]
+        texts = {digest: pair for pair in pairs if (digest := document_digest(pair.document)) <= held_out[-1]}
+        validation = _sample(texts.values(), len(held_out), tokenizer)
+        notify(f"There is no validation split, so {len(corpus) - len(rows):,} pairs are set aside.")
+    for name in ("validation", "test"):
+        if name in splits:
+            digests = [document_digest(pair.document) for pair in splits[name]]
+            if splits[name].skipped.count:
+                notify(str(splits[name].skipped))
+            if leaked := np.isin(digests, corpus.digests).sum():
+                notify(
+                    f"{leaked:,} of {len(digests):,} {name} documents also occur in training. `gistill clean` removes them."
+                )
+    return TrainingData(pairs.name, corpus, rows, validation)

@@ -1,0 +1,57 @@
+"""The self-critical loss (GIGN Eq. 15): make a sample likelier by as much as it beats the greedy summary."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from gistill.metric import summary_lcs_f1
+from gistill.models.folder import Model
+from gistill.models.network import Memory, Network
+from gistill.search import Draft, search
+from gistill.text.tokens import is_word
+from gistill.text.vocabulary import END, LINE, PAD, Vocabulary
+
+
+def reward(tokens: Sequence[int], reference: Sequence[int], vocabulary: Vocabulary) -> float:
+    """Summary-level ROUGE-L F1 of output ids, which like ROUGE leaves out marks."""
+
+    def counts(token: int) -> bool:
+        return token not in (PAD, END) and (
+            token >= vocabulary.generated or is_word(vocabulary.words[token]) or token < LINE
+        )
+
+    def sentences(ids: Sequence[int]) -> list[list[int]]:
+        return [list(filter(counts, line)) for is_break, line in groupby(ids, LINE.__eq__) if not is_break]
+
+    return summary_lcs_f1(sentences(tokens), sentences(reference))
+
+
+def policy_loss(network: Network, memory: Memory, samples: Sequence[Draft], advantages: Sequence[float]) -> Tensor:
+    """Rescore the samples in one teacher-forced pass."""
+    ids = [torch.tensor(draft.tokens + [END] * draft.complete) for draft in samples]
+    log_probs = network.teach(memory, pad_sequence(ids, batch_first=True).to(network.device)).log_probs
+    return -(log_probs.sum(1) * log_probs.new_tensor(advantages)).sum()
+
+
+def self_critical_loss(model: Model, memory: Memory, references: Tensor) -> Tensor:
+    """Summed over the batch."""
+    network, longest = model.network, model.settings.model.target_tokens
+    was_training = network.training
+    network.eval()
+    # Weights cast without gradients must not stay in autocast's cache for the rescoring.
+    with torch.autocast(
+        network.device.type, enabled=torch.is_autocast_enabled(network.device.type), cache_enabled=False
+    ):
+        greedy, sampled = (
+            [drafts[0] for drafts in search(network, memory, beam=1, max_tokens=longest, sample=sample)]
+            for sample in (False, True)
+        )
+    network.train(was_training)
+    advantages = [
+        reward(sample.tokens, reference, model.vocabulary) - reward(baseline.tokens, reference, model.vocabulary)
+        for sample, baseline, reference in zip(sampled, greedy, references.tolist(), strict=True)
+    ]
+    return policy_loss(network, memory, sampled, advantages)
