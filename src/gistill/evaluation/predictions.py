@@ -7,12 +7,10 @@ from pathlib import Path
 
 from gistill.errors import GistillError
 from gistill.evaluation.sample import Sample
-from gistill.files.columns import Columns, find, id_in, texts_in
+from gistill.files.columns import PREDICTION_NAMES, Columns, find, id_in, prediction_column, texts_in
 from gistill.files.decoding import read_lines
 from gistill.files.disk import format_of
 from gistill.files.tables import TABLES, holds_json_lines, read_rows
-
-_PREDICTION_NAMES = ("prediction", "generated_summary", "summary")
 
 
 @dataclass(frozen=True)
@@ -26,8 +24,8 @@ def read_predictions(path: Path) -> Predictions:
     """A table such as `summarize --format jsonl` writes, or else one summary a line."""
     if format_of(path) not in TABLES and not holds_json_lines(path):
         return Predictions(str(path), [line.strip() for line in read_lines(path)])
-    columns, rows = Columns.of(str(path), read_rows(path, _PREDICTION_NAMES))
-    column = find(columns.names, _PREDICTION_NAMES)
+    columns, rows = Columns.of(str(path), read_rows(path, PREDICTION_NAMES))
+    column = prediction_column(columns.names)
     if columns.names and not column:
         raise GistillError(
             f'{path} has no column "summary" (it has: {", ".join(columns.names)}). '

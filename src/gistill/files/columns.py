@@ -23,7 +23,11 @@ SUMMARY_NAMES = (
 # In these a list holds separate texts; in any other column it holds the sentences of one.
 PARTS_NAMES = ("documents", "articles")
 REFERENCES_NAMES = ("references", "summaries", "target")
+# Where a table of summaries has them, unless it has a "generated_summary_2" or a later one.
+PREDICTION_NAMES = ("generated_summary", "prediction", "summary")
 ROWS_SAMPLED = 100
+# What a spreadsheet would run. In the CSV that we write, an apostrophe comes before it.
+FORMULA = r"\s*[=+\-@]"
 
 
 def simplified(name: object) -> str:
@@ -38,6 +42,13 @@ def find(names: Iterable[str], wanted: Sequence[str]) -> str | None:
         if name in names or simplified(name) in known:
             return name if name in names else known[simplified(name)]
     return None
+
+
+def prediction_column(names: Sequence[str]) -> str | None:
+    """The column of the newest summaries, in a table that may hold references and earlier results too."""
+    numbered = [name for name in names if re.fullmatch(r"generated_summary_\d{1,3}", name)]
+    later = sorted(numbered, key=lambda name: (len(name), name), reverse=True)
+    return find(names, [*later, *PREDICTION_NAMES])
 
 
 @dataclass(frozen=True)
@@ -111,4 +122,4 @@ def document_in(row: Row, column: str) -> tuple[str, tuple[str, ...]]:
 
 def id_in(row: Row, column: str | None) -> str:
     cell = row.cells.get(column) if column else None
-    return "" if cell is None else str(cell).strip()
+    return "" if cell is None else re.sub(f"^'(?={FORMULA})", "", str(cell)).strip()

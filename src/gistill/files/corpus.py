@@ -1,6 +1,5 @@
 """Opening pairs, wherever they are kept, by split."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gistill.errors import GistillError, require
-from gistill.files.disk import cause_of, format_of, reading
+from gistill.files.disk import cause_of, digest_of, format_of, reading
 from gistill.files.native import parallel_files, parallel_rows, story_rows
 from gistill.files.pairs import PairReader, Pairs
 from gistill.files.records import Pair, Row, Skipped
@@ -112,12 +111,7 @@ def _in_file(path: Path, reader: PairReader) -> Pairs:
             rows = read_rows(path, [reader.column, reader.summary_column])
         return reader.read(str(path), rows, skipped)
 
-    return Pairs(str(path), read, lambda: [reader, *((file.name, _digest(file)) for file in paths)], paths)
-
-
-def _digest(path: Path) -> str:
-    with reading(path), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return Pairs(str(path), read, lambda: [reader, *((file.name, digest_of(file)) for file in paths)], paths)
 
 
 def _in_memory(items: Any, reader: PairReader, name: str = "pairs") -> Pairs:

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import lzma
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -54,6 +55,11 @@ def read_bytes(path: Path) -> bytes:
             content += block
             limits.check_file_size(len(content), path)
     return bytes(content)
+
+
+def digest_of(path: Path) -> str:
+    with reading(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

@@ -4,8 +4,8 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gistill.errors import GistillError
@@ -35,34 +35,71 @@ PAGE_START = re.compile(r"<(!doctype html|html)", re.IGNORECASE)
 HEADER_LINE = re.compile(r'"?\w*"?([,;\t]"?\w+"?)+')
 
 
+@dataclass(frozen=True)
+class Input:
+    """One file to summarize, which can be read again and again."""
+
+    name: str  # as the user knows it; "-" is standard input
+    path: Path  # for a pipe, its copy
+    error: str | None = None  # why it could not even be opened
+
+    @property
+    def is_table(self) -> bool:
+        try:
+            return not self.error and _reader_for(self.path) is None
+        except GistillError:
+            return False
+
+    def documents(self, column: str | None = None) -> Iterator[Document]:
+        """At least one. Nothing is raised for a bad file or row: a document with its `error` takes its place."""
+        try:
+            if self.error:
+                raise GistillError(self.error)
+            with reading(self.path):
+                yield from map(self._named, _from_file(self.path, column))
+        except GistillError as error:
+            yield self._named(Document(self.name, "", error=str(error)))
+
+    def _named(self, document: Document) -> Document:
+        path = str(self.path)
+        if path == self.name:
+            return document
+        return replace(
+            document,
+            id=document.id.replace(path, self.name),
+            place=document.place.replace(path, _spoken(self.name)),
+            error=document.error and document.error.replace(path, _spoken(self.name)),
+        )
+
+
 def read_documents(inputs: Sequence[str | Path], *, column: str | None = None) -> Iterator[Document]:
     """One document for each file or table row, in order. "-" stands for standard input.
 
     Nothing is raised for a bad file or row: a document with its `error` takes its place.
     """
-    for given in inputs:
-        yield from _from_input(Path(given), column)
+    with open_inputs(inputs) as files:
+        for file in files:
+            yield from file.documents(column)
 
 
-def _from_input(path: Path, column: str | None) -> Iterator[Document]:
+@contextmanager
+def open_inputs(inputs: Sequence[str | Path]) -> Iterator[list[Input]]:
+    """The files that these files, folders and pipes come to, in order."""
+    with ExitStack() as copies:
+        yield [file for given in inputs for file in _files_of(Path(given), copies)]
+
+
+def _files_of(path: Path, copies: ExitStack) -> list[Input]:
     try:
         with reading(path):
             if str(path) == "-" or path.is_fifo() or path.is_char_device():
-                yield from _from_pipe(path, column)
-            elif path.is_dir():
-                yield from _from_folder(path, column)
-            else:
-                yield from _from_file(path, column)
+                return [Input(str(path), _copy_of(path, Path(copies.enter_context(tempfile.TemporaryDirectory()))))]
+            files = [file for file in files_under(path) if not _is_attachment(file)] if path.is_dir() else [path]
+            if not files:
+                raise GistillError(f"{path}: the folder holds no documents. Check the path.")
+            return [Input(str(file), file) for file in files]
     except GistillError as error:
-        yield Document(str(path), "", error=str(error))
-
-
-def _from_folder(folder: Path, column: str | None) -> Iterator[Document]:
-    files = [path for path in files_under(folder) if not _is_attachment(path)]
-    if not files:
-        raise GistillError(f"{folder}: the folder holds no documents. Check the path.")
-    for path in files:
-        yield from _from_input(path, column)
+        return [Input(str(path), path, str(error))]
 
 
 def _is_attachment(path: Path) -> bool:
@@ -72,21 +109,18 @@ def _is_attachment(path: Path) -> bool:
     return is_page_part or bool(ATTACHMENTS.fullmatch(format_of(path)))
 
 
-def _from_pipe(pipe: Path, column: str | None) -> Iterator[Document]:
+def _copy_of(pipe: Path, folder: Path) -> Path:
     """A pipe can be read only once, so it is copied to a file, which every reader can take."""
-    is_standard = str(pipe) == "-"
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "input")
-        with (
-            nullcontext(sys.stdin.buffer) if is_standard else pipe.open("rb") as source,
-            path.open("wb") as copy,
-        ):
-            while block := source.read(1 << 20):
-                copy.write(block)
-                check_file_size(copy.tell(), "standard input" if is_standard else pipe)
-        for document in _from_input(path, column):
-            error = document.error and document.error.replace(str(path), "standard input" if is_standard else str(pipe))
-            yield replace(document, id=document.id.replace(str(path), str(pipe)), error=error)
+    path = folder / "input"
+    with nullcontext(sys.stdin.buffer) if str(pipe) == "-" else pipe.open("rb") as source, path.open("wb") as copy:
+        while block := source.read(1 << 20):
+            copy.write(block)
+            check_file_size(copy.tell(), _spoken(str(pipe)))
+    return path
+
+
+def _spoken(name: str) -> str:
+    return "standard input" if name == "-" else name
 
 
 def _from_file(path: Path, column: str | None) -> Iterator[Document]:
@@ -98,7 +132,7 @@ def _from_file(path: Path, column: str | None) -> Iterator[Document]:
     check_document_size(len(text), path)
     if not text.strip():
         raise GistillError(f"{path}: no text found. Give a text to summarize.")
-    yield Document(str(path), text)
+    yield Document(str(path), text, place=str(path))
 
 
 def _reader_for(path: Path) -> Reader | None:
@@ -127,7 +161,8 @@ def _from_table(path: Path, column: str | None) -> Iterator[Document]:
     for row in rows:
         name = id_in(row, id_column) or row.place
         try:
-            yield Document(name, document_in(row, text_column)[0], row.cells)
+            text, parts = document_in(row, text_column)
+            yield Document(name, text, row.cells, parts=parts, place=row.place)
         except GistillError as error:
             yield Document(name, "", row.cells, str(error))
     if row is None:

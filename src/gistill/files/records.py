@@ -28,6 +28,8 @@ class Document:
     text: str
     row: dict[str, Any] | None = None  # a table row's own columns, as values that JSON can hold
     error: str | None = None  # one line that starts with the file's name
+    parts: tuple[str, ...] = ()  # where it is made of several documents; `text` joins them
+    place: str = field(default="", compare=False)  # "file" or "file:line", for messages
 
 
 @dataclass(frozen=True)
