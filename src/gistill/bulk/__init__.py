@@ -1,0 +1,6 @@
+"""Summarizing files in bulk: in order, past bad rows, and on from where a run stopped. Torch is imported last."""
+
+from gistill.bulk.request import Request
+from gistill.bulk.run import run
+
+__all__ = ["Request", "run"]

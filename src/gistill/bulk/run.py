@@ -1,0 +1,164 @@
+"""One run, from the inputs to the output."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from gistill.bulk.request import Request
+from gistill.errors import GistillError
+from gistill.files.disk import cause_of
+from gistill.files.documents import Input, open_inputs
+from gistill.files.journal import Append, JournaledFile, write_all
+from gistill.files.limits import check_document_size
+from gistill.files.records import Document
+from gistill.files.results import Layout
+from gistill.files.survey import Survey
+
+if TYPE_CHECKING:
+    from gistill.summarizing import Summary
+
+_LOOKED_AHEAD = 64
+
+
+class Screen(Protocol):
+    """Where a run shows how it goes, and puts the results that go to no file."""
+
+    @property
+    def shows_results(self) -> bool:
+        """Whether standard output is a terminal."""
+
+    def write(self, result: bytes) -> None: ...
+
+    def notice(self, line: str) -> None: ...
+
+    def bar(self, label: str, done: int, total: int | None) -> AbstractContextManager[Callable[[], None]]:
+        """Gives the function that advances it."""
+
+
+def run(request: Request, screen: Screen) -> bool:
+    """Write every result, and say whether none failed."""
+    request.check_output()
+    with open_inputs(request.inputs) as files:
+        job = _Run(request, screen, files)
+        job.finish()
+    outcomes = job.outcomes
+    if blank := outcomes["blank"]:
+        rows = "1 row is" if blank == 1 else f"{blank:,} rows are"
+        screen.notice(f"{rows} blank, and {'left out' if request.together else 'got an empty summary'}.")
+    if outcomes["failed"] and job.total > 1:
+        screen.notice(f"{outcomes['failed']:,} of {job.total:,} documents could not be summarized.")
+    return not outcomes["failed"]
+
+
+class _Run:
+    def __init__(self, request: Request, screen: Screen, files: Sequence[Input]) -> None:
+        self.request, self.screen, self.files = request, screen, files
+        self.outcomes = Counter[str]()  # "summarized", "blank" and "failed"
+        self.total = self.done = 0
+        self.file: JournaledFile | None = None
+
+    def finish(self) -> None:
+        request = self.request
+        with self.screen.bar("Reading", 0, None):
+            if request.output and request.has_journal:
+                self.file = JournaledFile(request.output, request.plan(self.files), request.resume)
+                self.outcomes += self.file.outcomes
+                self.done = self.outcomes.total()
+            documents, columns = self._gathered() if request.together else self._separate()
+        if self.file and 0 < self.done == self.total:
+            return self.screen.notice(f"{self.file.path} is already complete.")
+
+        # With nothing to summarize, neither the model nor the output is touched.
+        head = []
+        for document in islice(documents, _LOOKED_AHEAD):
+            head.append(document)
+            if not document.error:
+                break
+        if len(head) == self.total and all(document.error for document in head):
+            for document in head:
+                self._count(document.error, "failed")
+            return None
+
+        # A table on its own is told apart by its columns, except in text.
+        labelled = len(self.files) > 1 or (self.total > 1 and request.format == "text")
+        layout = Layout(
+            request.format,
+            columns,
+            labelled=labelled and not request.together,
+            for_terminal=not self.file and self.screen.shows_results,
+        )
+        return self._write(chain(head, documents), layout)
+
+    def _separate(self) -> tuple[Iterator[Document], list[str]]:
+        survey = Survey.of(self.files, self.request.column)
+        self.total = sum(survey.counts)
+        return survey.documents(self.done), survey.columns
+
+    def _gathered(self) -> tuple[Iterator[Document], list[str]]:
+        """All documents as the parts of one, whose row says which part is which."""
+        texts: list[str] = []
+        ids: list[str] = []
+        characters = 0
+        for document in chain.from_iterable(file.documents(self.request.column) for file in self.files):
+            characters += len(document.text)
+            check_document_size(characters, f"--together, at {document.place}")
+            if document.text:
+                texts.append(document.text)
+                ids.append(document.id)
+            else:
+                self._count(document.error, "failed" if document.error else "blank")
+        if not texts and not self.outcomes["failed"]:
+            raise GistillError("--together found no text. Give a text to summarize.")
+        self.total = 1 if texts else 0
+        whole = Document("together", "", {"id": "together", "ids": ids}, parts=tuple(texts), place="--together")
+        return iter([whole] * self.total), ["id", "ids"]
+
+    def _write(self, documents: Iterator[Document], layout: Layout) -> None:
+        from gistill.bulk import summaries
+
+        summarize = summaries.load(self.request.options)
+        with self._appending() as append, self.screen.bar("Summarizing", self.done, self.total) as advance:
+            for document, summary in summaries.with_summaries(documents, summarize):
+                outcome = "failed" if summary.error else "summarized" if summary.text else "blank"
+                append(layout.render(document, summary.to_dict(), is_first=not self.done), outcome)
+                self.done += 1
+                self._count(summary.error, outcome)
+                if summary.text and self.request.format == "text":  # the other formats have fields for these
+                    self._warn(document.place, summary)
+                advance()
+
+    def _appending(self) -> AbstractContextManager[Append]:
+        if self.file is None:
+            output = self.request.output
+            return _device(output) if output else nullcontext(lambda result, _: self.screen.write(result))
+        if self.request.resume and (self.done or self.file.unfinished_bytes):
+            cut = self.file.unfinished_bytes
+            dropped = f", in place of {cut:,} unfinished bytes" if cut else ""
+            self.screen.notice(f"{self.file.path}: going on after {self.done:,} of {self.total:,}{dropped}.")
+        return self.file.appending()
+
+    def _count(self, error: str | None, outcome: str) -> None:
+        self.outcomes[outcome] += 1
+        if error:
+            self.screen.notice(f"error: {error}")
+
+    def _warn(self, place: str, summary: "Summary") -> None:
+        if summary.read < 1:
+            self.screen.notice(f"{place}: only {math.floor(100 * summary.read)}% of the text was read.")
+        if summary.unsupported:
+            self.screen.notice(f"{place}: the summary has what the source lacks: {', '.join(summary.unsupported)}")
+
+
+@contextmanager
+def _device(path: Path) -> Iterator[Append]:
+    try:
+        with path.open("wb", buffering=0) as device:
+            yield lambda result, _: write_all(device, result)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise GistillError(f"cannot write {path} ({cause_of(error)}). Choose another output.") from error
