@@ -1,0 +1,66 @@
+"""`gistill explain`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from gistill.errors import GistillError
+
+_INPUT, _SUMMARY = "Reading the input", "The summary"
+
+
+def explain(
+    output: Annotated[Path, Option("--output", metavar="FILE.html", help="The page to write.")],
+    inputs: Annotated[
+        list[str] | None, Argument(metavar="[INPUT]...", help="A file. Standard input by default.")
+    ] = None,
+    model: Annotated[str | None, Option(help="en, zh, bart, a model's folder or its hub name.")] = None,
+    column: Annotated[str | None, Option(help="A table's column of texts.", rich_help_panel=_INPUT)] = None,
+    row: Annotated[int | None, Option(min=1, help="Which of several texts, from 1.", rich_help_panel=_INPUT)] = None,
+    together: Annotated[bool, Option("--together", help="One summary of all inputs.", rich_help_panel=_INPUT)] = False,
+    max_words: Annotated[int | None, Option(help="The most words it may have.", rich_help_panel=_SUMMARY)] = None,
+    max_chars: Annotated[int | None, Option(help="The same in characters.", rich_help_panel=_SUMMARY)] = None,
+    plain: Annotated[
+        bool | None, Option(help="Cut at the window and take the top beam.", rich_help_panel=_SUMMARY)
+    ] = None,
+    extractive: Annotated[
+        bool, Option("--extractive", help="Choose whole source sentences.", rich_help_panel=_SUMMARY)
+    ] = False,
+    beam: Annotated[int | None, Option(help="The beam width.", rich_help_panel=_SUMMARY)] = None,
+    device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace --output if it exists.")] = False,
+) -> None:
+    """Write one HTML page that shows why a summary says what it says."""
+    from gistill.files import read_documents, refuse_overwrite
+    from gistill.files.atomic import write_atomically
+    from gistill.settings.options import Options
+    from gistill.text.terminal import printable
+    from gistill.views.choosing import choose_documents
+
+    Options(model, max_words, max_chars, plain, extractive, beam, device)  # refuses mistakes before torch is imported
+    if not inputs and (sys.stdin is None or sys.stdin.isatty()):
+        raise GistillError("there is nothing to explain. Name a file, or pipe a text in.")
+    if output == Path("-") or (output.exists() and not output.is_file()) or not output.parent.is_dir():
+        raise GistillError(f"cannot write {output}. Give --output a file's name in a folder that exists.")
+    # Where the shell redirects a file to standard input, that file is an input too.
+    refuse_overwrite(output, [name if name != "-" else "/dev/stdin" for name in inputs or ["-"]])
+    if output.exists() and output.stat().st_size and not overwrite:
+        raise GistillError(f"{output} exists. Choose another output, or replace it with --overwrite.")
+    place = ", ".join(inputs or ["standard input"])
+    documents = choose_documents(read_documents(inputs or ["-"], column=column), place, row, together)
+
+    from gistill.summarizing import Summarizer
+    from gistill.summarizing.trace import trace
+    from gistill.views.explanation import explanation_page
+
+    summarizer, texts = Summarizer.load(model, device), [document.text for document in documents]
+    summary = summarizer.summarize(
+        texts, max_words=max_words, max_chars=max_chars, plain=plain, extractive=extractive, beam=beam
+    )
+    names = ["standard input" if document.id == "-" else document.id for document in documents]
+    write_atomically(output.resolve(), explanation_page(trace(summarizer, texts, summary, extractive), names))
+    typer.echo(printable(summary.text))
+    typer.echo(f"Wrote {output}", err=True)

@@ -1,0 +1,40 @@
+"""Filling a template into a page whose own policy lets it load nothing."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+EXPLANATION_SCRIPTS = ("heatmap.js", "explanation.js")
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+_TEMPLATES.filters["percent"] = "{:.0%}".format
+_TEMPLATES.filters["thousands"] = "{:,}".format
+
+
+def _inlined(*names: str) -> tuple[str, str]:
+    """The files' text, and the policy source that allows exactly that text."""
+    text = "\n".join((files(__package__) / "templates" / name).read_text("utf-8") for name in names)
+    return text, f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+def render(template: str, scripts: Sequence[str], *, calls_server: bool = False, **values: Any) -> bytes:
+    (style, style_hash), (script, script_hash) = _inlined("page.css", "charts.css"), _inlined(*scripts)
+    policy = (
+        f"default-src 'none'; style-src {style_hash}; script-src {script_hash}; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    ) + "; connect-src 'self'" * calls_server
+    page = _TEMPLATES.get_template(template).render(values, style=style, script=script, policy=policy)
+    # A file name that is not valid Unicode holds lone surrogates.
+    return page.encode(errors="replace")
+
+
+def form_page(models: Sequence[str], max_bytes: int) -> bytes:
+    """The server's front page, which shows an explanation below its form."""
+    return render("form.html", (*EXPLANATION_SCRIPTS, "form.js"), calls_server=True, models=models, max_bytes=max_bytes)

@@ -1,0 +1,55 @@
+"""Headless Chromium, for the tests of the pages."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from selenium import webdriver
+
+FLAGS = [
+    "--headless",
+    "--window-size=1200,900",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@contextmanager
+def chromium():
+    binary, driver = shutil.which("chromium") or shutil.which("chromium-browser"), shutil.which("chromedriver")
+    if not (binary and driver):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium and chromedriver are not on PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = binary
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for flag in FLAGS + ["--no-sandbox"] * is_root:
+        options.add_argument(flag)
+    # With the driver's path given, Selenium downloads nothing.
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        yield browser
+
+
+def one(browser, selector):
+    return browser.find_element("css selector", selector)
+
+
+def texts(browser, selector):
+    script = "return [...document.querySelectorAll(arguments[0])].map((found) => found.textContent)"
+    return browser.execute_script(script, selector)
+
+
+def point_at(browser, element, x=0, y=0):
+    browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+    webdriver.ActionChains(browser, duration=0).move_to_element_with_offset(element, x, y).perform()
+
+
+def complaints(browser):
+    """Script errors and policy violations since the last call."""
+    return [entry["message"] for entry in browser.get_log("browser") if entry["level"] == "SEVERE"]

@@ -1,0 +1,136 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from command_line import gistill, tiny_model
+from explained import HOSTILE, SHORT, STORY, Page, dictated, summarizer
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gistill import Summarizer
+from gistill.summarizing.hub import HubWriter
+from gistill.views.explanation import explanation_page
+from gistill.views.gist_chart import gist_chart
+from gistill.views.marking import Mark, marked
+
+
+@given(st.text(max_size=12), st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12)), max_size=5))
+def test_pieces_add_up_to_the_text_and_to_each_mark(text, edges):
+    marks = [Mark(min(start, len(text)), min(end, len(text)), "m", at) for at, (start, end) in enumerate(edges)]
+    pieces = marked(text, marks)
+
+    assert "".join(piece.text for piece in pieces) == text
+    for mark in marks:
+        covered = [piece.text for piece in pieces if str(mark.number) in piece.attributes.get("data-m", "").split()]
+        assert "".join(covered) == text[mark.start : mark.end]
+
+
+def test_markup_stays_text_and_links_hold_after_astral_characters():
+    traced = dictated(summarizer(), [HOSTILE], "{{ 7*7 }} came first.\n</script><img src=x> the ferry sank.")
+    page = Page(explanation_page(traced, ["<b>\udcff.txt"]))
+
+    assert page.text("text") == HOSTILE
+    assert page.text("summary text") == traced.summary.text
+    assert [tag["tag"] for tag in page.tags if tag["tag"] in ("script", "img", "b")] == ["script", "script"]
+    assert "".join(page.data["words"]) == HOSTILE.replace(" ", "")
+    assert len(traced.summary.spans) > 1
+    for number, span in enumerate(traced.summary.spans):
+        copied = traced.summary.text[span.start : span.end]
+        assert page.text("text", "data-link", number) == page.text("summary text", "data-link", number) == copied
+
+
+@pytest.mark.parametrize(
+    ("preset", "changes", "maps", "has_chart", "note"),
+    [
+        ("gign", {}, ["attention"], True, "a replay"),
+        ("gign", {"model.gist": "global", "loss.consistency": 0}, ["attention"], False, "nothing subtracted"),
+        ("mls", {}, ["attention", "high", "sum"], False, "No gist"),
+        ("seq2seq", {}, [], False, "no attention"),
+    ],
+)
+def test_a_page_shows_what_its_model_has(preset, changes, maps, has_chart, note):
+    page = Page(explanation_page(dictated(summarizer(preset, changes=changes), [STORY], SHORT)))
+
+    assert [tag["data-map"] for tag in page.tags if "data-map" in tag] == maps
+    assert any(tag["tag"] == "polyline" for tag in page.tags) == has_chart
+    assert note in page.text("note")
+
+
+def test_a_hub_model_gets_links_and_its_inventions_marked():
+    hub = HubWriter.__new__(HubWriter)  # a trace asks it only which scripts it reads
+    traced = dictated(Summarizer(hub), [STORY], "It carries 18 of 180 people.", slice(2, 3), unsupported=["18"])
+    page = Page(explanation_page(traced))
+
+    assert "pretrained" in page.text("note")
+    assert page.text("summary text", "data-unsupported") == "18"
+    assert page.text("text", "data-read") == "It carries 180 people and 24 cars."
+    assert page.data["steps"] == []
+
+
+def test_the_gist_chart_puts_values_on_their_grid_lines():
+    [replayed] = dictated(summarizer(), [STORY], "Gulls sat").passes
+    values = [(1.0, 1.0), (1.5, 0.5), (0.25, -0.25)]
+    steps = [replace(s, gist_size=a, gist_likeness=b) for s, (a, b) in zip(replayed.steps, values, strict=True)]
+    chart = gist_chart([replace(replayed, steps=steps)])
+
+    labels = dict(chart.ticks)
+    assert [labels[float(point.split(",")[1])] for point in chart.sizes[0].split()] == ["1", "1.5", "0.25"]
+    assert [labels[float(point.split(",")[1])] for point in chart.likenesses[0].split()] == ["1", "0.5", "-0.25"]
+    assert (labels[0], labels[chart.height]) == ("1.5", "-0.25")
+
+
+@pytest.fixture
+def explain(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tiny_model(Path("tiny"))
+    Path("a.txt").write_text(STORY)
+    Path("t.csv").write_text("id,text\n1,The first row.\n2,The second row.\n")
+    Path("link.html").symlink_to("a.txt")
+    return lambda line, **streams: gistill("explain", "--model", "tiny", *line.split(), **streams)
+
+
+@pytest.mark.parametrize(
+    ("line", "source", "note"),
+    [
+        ("a.txt --max-words 6", STORY, "a replay"),
+        ("--extractive --max-words 6", STORY, "chosen and not written"),
+        ("t.csv --row 2", "The second row.", "needed no model"),
+        ("t.csv a.txt --together --max-words 6", f"The first row.The second row.{STORY}", "a replay"),
+    ],
+)
+def test_the_command_writes_the_page_of_the_summary_it_prints(explain, line, source, note):
+    ran = explain(f"{line} --output why.html", stdin=STORY.encode())
+
+    page = Page(Path("why.html").read_bytes())
+    assert (ran.code, ran.out) == (0, page.text("summary text") + "\n")
+    assert 0 < len(ran.out.split()) <= 6
+    assert page.text("text") == source
+    assert note in page.text("note")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("a.txt --output a.txt --overwrite", "would overwrite the input"),
+        ("a.txt --output link.html --overwrite", "would overwrite the input"),
+        ("a.txt --output tiny/config.json --overwrite", "trained model"),
+        ("a.txt --output t.csv", "--overwrite"),
+        ("a.txt --output tiny", "a file's name"),
+        ("a.txt --output nowhere/why.html", "folder that exists"),
+        ("t.csv --output why.html", "--row"),
+        ("t.csv --row 3 --output why.html", "from 1 to 2"),
+        ("gone.txt a.txt --row 2 --output why.html", "gone.txt"),
+        ("--output why.html", "no text found"),
+    ],
+)
+def test_a_mistake_is_one_line_and_changes_no_file(explain, line, cause):
+    def files():
+        return {path: path.read_bytes() for path in Path().rglob("*.*")}
+
+    before = files()
+    ran = explain(line)
+
+    [message] = ran.err
+    assert ran.code == 1
+    assert cause in message
+    assert files() == before
