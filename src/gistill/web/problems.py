@@ -1,0 +1,52 @@
+"""Every failure as a status and one line of JSON."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from gistill.errors import GistillError
+from gistill.web.batcher import QueueFull
+
+_FLAG = re.compile(r"--(max-words|max-chars|plain|extractive|beam|model|column|row)\b")
+
+
+def _problem(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
+    # In ASCII escapes, since a cause may quote a lone surrogate from the request.
+    return Response(json.dumps({"error": " ".join(cause.split())}), status, headers, "application/json")
+
+
+def _invalid(fault: Mapping[str, Any]) -> str:
+    if fault["type"] == "json_invalid":
+        return f"the body is not valid JSON ({fault['ctx']['error']}). Mend it at character {fault['loc'][1]}."
+    if len(fault["loc"]) == 1:
+        return 'the body must be an object such as {"text": "..."}. Send it with Content-Type: application/json.'
+    if fault["type"] == "value_error":
+        return f'"{fault["loc"][1]}": {fault["ctx"]["error"]}'
+    return f'"{fault["loc"][1]}": {fault["msg"]}. /openapi.json describes the fields.'
+
+
+async def _answer(request: Request, error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            return _problem(error.status_code, error.detail, error.headers)
+        case RequestValidationError():
+            return _problem(422, _invalid(error.errors()[0]))
+        case GistillError():
+            # The library names its options as the command line does.
+            return _problem(422, _FLAG.sub(lambda flag: f'"{flag[1].replace("-", "_")}"', str(error)))
+        case QueueFull():
+            return _problem(503, "the server's queue is full. Try again in a moment.", {"Retry-After": "1"})
+        case ClientDisconnect():
+            return _problem(400, "the body broke off. Send it again.")
+    return _problem(500, "the server failed on this request. Its log has the cause.")
+
+
+HANDLERS: dict[Any, Any] = dict.fromkeys(
+    (HTTPException, RequestValidationError, GistillError, QueueFull, ClientDisconnect, Exception), _answer
+)
