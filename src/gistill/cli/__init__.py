@@ -7,12 +7,14 @@ from typing import Annotated
 import typer
 
 from gistill.cli.evaluate import evaluate
+from gistill.cli.explain import explain
+from gistill.cli.serve import serve
 from gistill.cli.summarize import summarize
 from gistill.cli.train import train
 from gistill.errors import GistillError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (summarize, train, evaluate):
+for command in (summarize, train, evaluate, explain, serve):
     app.command()(command)
 
 
