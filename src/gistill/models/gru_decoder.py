@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from gistill.kernels.reused import Reused
 from gistill.models.decoder import AdditiveAttention, Decoded, Decoder
 from gistill.models.encoders import Encoded, Levels
 from gistill.models.rows import Rows
@@ -17,9 +18,13 @@ class GruState(Rows):
     joint: Tensor  # [rows, hidden] G of the step before
 
 
-def _product(rows: Tensor, matrices: Tensor) -> Tensor:
-    """rows @ matrices. With one row each, a CPU's batched product and its gradient are several times slower than this."""
-    return rows @ matrices if rows.shape[1] > 1 else (rows.transpose(1, 2) * matrices).sum(1, keepdim=True)
+@dataclass(frozen=True)
+class _Reads:
+    """The products with the encoder's states that every step takes."""
+
+    shallow: Reused
+    high: Reused | None = None
+    high_scores: Reused | None = None
 
 
 class GruDecoder(Decoder):
@@ -53,33 +58,41 @@ class GruDecoder(Decoder):
         hidden = self.bridge(source.final).tanh().unflatten(1, (len(self.cells), -1))
         return GruState(hidden, torch.zeros_like(hidden[:, 0]))
 
-    def step(
-        self, source: Encoded, keys: Tensor, state: GruState, inputs: Tensor, runs: Tensor | None
+    def _reads(self, source: Encoded) -> _Reads:
+        if levels := self._levels(source):
+            return _Reads(Reused(levels.shallow), Reused(levels.high), Reused(levels.high.transpose(1, 2)))
+        return _Reads(Reused(source.states))
+
+    def _advance(
+        self, source: Encoded, reads: _Reads, keys: Tensor, state: GruState, inputs: Tensor, runs: Tensor | None
     ) -> tuple[Decoded, GruState]:
-        below, layers = torch.cat([inputs.flatten(0, 1), state.joint], dim=1), []
+        below = torch.cat([inputs.flatten(0, 1), state.joint], dim=1)
+        layers: list[Tensor] = []
         for cell, hidden in zip(self.cells, state.hidden.unbind(1), strict=True):
             below = cell(self.dropout(below) if layers else below, hidden)
             layers.append(below)
         top = below.unflatten(0, inputs.shape[:2])
         attention = self.attention(keys, source.mask, top, runs) if self.attention else None
+        context = source.final[:, None].expand(-1, top.shape[1], -1) if attention is None else reads.shallow(attention)
         high_attention = None
-        if attention is None:
-            context = source.final[:, None].expand(-1, top.shape[1], -1)
-        elif self.bilinear and (levels := self._levels(source)):
-            scores = _product(self.bilinear(top), levels.high.transpose(1, 2))
+        if self.bilinear and reads.high and reads.high_scores:
+            scores = reads.high_scores(self.bilinear(top))
             high_attention = scores.float().masked_fill(~source.mask[:, None], -torch.inf).softmax(-1)
-            context = torch.cat([_product(attention, levels.shallow), _product(high_attention, levels.high)], dim=2)
-        else:
-            context = _product(attention, source.states)
+            context = torch.cat([context, reads.high(high_attention)], dim=2)
         joint = self.join(context).tanh()
         decoded = Decoded(torch.cat([joint, top], dim=2), attention, high_attention)
         return decoded, GruState(torch.stack(layers, dim=1), joint.flatten(0, 1))
 
+    def step(
+        self, source: Encoded, keys: Tensor, state: GruState, inputs: Tensor, runs: Tensor | None
+    ) -> tuple[Decoded, GruState]:
+        return self._advance(source, self._reads(source), keys, state, inputs, runs)
+
     def teach(self, source: Encoded, keys: Tensor, inputs: Tensor, runs: Tensor | None, mask: Tensor) -> Decoded:
         """Each step feeds on the joint vector of the one before, so this has to be a loop."""
-        state, steps = self.start(source), []
+        reads, state, steps = self._reads(source), self.start(source), []
         for t, previous in enumerate(inputs.split(1, dim=1)):
-            decoded, state = self.step(source, keys, state, previous, None if runs is None else runs[:, t : t + 1])
+            decoded, state = self._advance(source, reads, keys, state, previous, None if runs is None else runs[:, t : t + 1])
             steps.append(vars(decoded))
         present = [name for name, value in steps[0].items() if value is not None]
         return Decoded(**{name: torch.cat([step[name] for step in steps], dim=1) for name in present})

@@ -50,3 +50,19 @@ class OneOf:
         following = outputs[:, None, :, steps] * begun
         allowed = scores.gather(2, following)
         scores.fill_(-torch.inf).scatter_(2, following, allowed)
+
+
+@dataclass(frozen=True)
+class Steered:
+    """A bonus for a source token that is not yet written, and a further one if it continues a bigram of the source."""
+
+    copies: Tensor  # [all documents, source] output ids
+    token_bonus: Tensor  # [all documents, source]
+    bigram_bonus: Tensor  # [all documents, source] for the bigram that starts there
+
+    def __call__(self, scores: Tensor, written: Tensor, documents: Tensor) -> None:
+        copies = self.copies[documents, None].expand(-1, scores.shape[1], -1)
+        bonus = self.token_bonus[documents, None].expand_as(copies).clone()
+        if written.shape[2]:
+            bonus[..., 1:] += ((copies == written[..., -1:]) * self.bigram_bonus[documents, None])[..., :-1]
+        scores += torch.zeros_like(scores).scatter_reduce_(2, copies, bonus, "amax").scatter_(2, written, 0.0)

@@ -1,21 +1,27 @@
 """Keeping a summary within the length that the user asked for."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import regex
 
 from gistill.errors import GistillError
 from gistill.summarizing.cuts import shortenings
 from gistill.summarizing.rendering import excerpt
+from gistill.text import chinese
 from gistill.text.english import CONJUNCTIONS, FUNCTION_WORDS, SUBORDINATORS
 from gistill.text.quotes import balanced
 from gistill.text.scripts import script_of
-from gistill.text.tokens import CLAUSE_ENDS, is_cjk, is_word, tokenize
+from gistill.text.tokens import CLAUSE_ENDS, SENTENCE_ENDS, Tokens, is_word, tokenize
 
 _WORD = regex.compile(r"\p{Han}|[^\s\p{Han}\u3000-\u303f\uff00-\uff0f\uff1a-\uff20“”]+")
 _CLOSED = regex.compile(r"""(?r)(?:[\p{STerm}…]|\.\.\.)[ "'”’»)\]）」]*""")
 _CHARS_PER_WORD = 6
+_PAUSES = CLAUSE_ENDS | SENTENCE_ENDS
+_CLAUSE_STARTS = SUBORDINATORS | CONJUNCTIONS
+_SHORTEST_CLAUSE = 4
 
 
 def count_words(text: str) -> int:
@@ -67,54 +73,30 @@ class Limit:
     def shorten(self, sentence: str) -> str:
         """The longest fitting version that is still a sentence; else a clause; else whole words."""
         tokens = tokenize(sentence)
-        keys = tokens.keys
-        ends = range(min(len(keys), self.chars + 1, 8 * self.words), 0, -1)
+        versions = sorted(shortenings(tokens), key=len, reverse=True) if script_of(sentence) == "Latin" else []
+        wholes = [closed(excerpt(tokens, version)) for version in versions]
+        openings = self._openings(tokenize(wholes[0]) if wholes else tokens)
+        return next(filter(self.allows, chain(wholes, openings)), sentence.split()[0][: self.chars])
 
-        def prefix(end: int) -> str:
-            return closed(balanced(tokenize(sentence[: tokens.spans[end - 1][1]])))
-
-        def ends_clause(end: int) -> bool:
-            if end == len(keys):
-                return True
-            pauses = (
-                keys[end] in CLAUSE_ENDS
-                or keys[end] in "。!?"
-                or (is_cjk(keys[end]) and is_cjk(keys[end - 1]) and tokens.gap_before(end) != "")
-            )
-            return (
-                (pauses or keys[end] in SUBORDINATORS | CONJUNCTIONS)
-                and end >= len(ends) / 3
-                and end >= 4
-                and ends_word(end)
-            )
+    def _openings(self, tokens: Tokens) -> Iterator[str]:
+        """The sentence cut off at ever worse places, the longest first among equals."""
+        keys, text = [*tokens.keys, "."], tokens.text
+        is_chinese = script_of(text) == "Chinese"
+        starts_word = (
+            chinese.word_starts(text) if is_chinese else [bool(tokens.gap_before(at)) for at in range(len(tokens))]
+        )
+        ends = [end for end in range(len(tokens), 0, -1) if self.allows(text[: tokens.spans[end - 1][1]])]
 
         def ends_word(end: int) -> bool:
-            whole = end == len(keys) or tokens.gap_before(end) != "" or is_cjk(keys[end]) or keys[end] in CLAUSE_ENDS
-            return (
-                whole
-                and keys[end - 1] not in FUNCTION_WORDS
-                and (is_word(keys[end - 1]) or keys[end - 1] in '%)》"')
-                and tokens.spans[end - 1][1] in word_ends
-            )
+            last = keys[end - 1]
+            leads_on = last in FUNCTION_WORDS or (last in chinese.PARTICLES and starts_word[end - 1])
+            is_whole = keys[end] in _PAUSES or starts_word[end]
+            return is_whole and not leads_on and (is_word(last) or last in '%)》"')
 
-        word_ends = _word_ends(sentence)
-        versions = (
-            [] if not keys or script_of(sentence) != "Latin" else sorted(shortenings(tokens), key=len, reverse=True)
-        )
-        for choices in (
-            (closed(excerpt(tokens, version)) for version in versions),
-            map(prefix, filter(ends_clause, ends)) if self.about_words("Chinese") else (),
-            map(prefix, filter(ends_word, ends)),
-            map(prefix, ends),
-        ):
-            if found := next((choice for choice in choices if self.allows(choice) and choice.strip(".")), None):
-                return found
-        return sentence.split()[0][: self.chars]
+        def ends_clause(end: int) -> bool:
+            pauses = keys[end] in _PAUSES or keys[end] in _CLAUSE_STARTS or (is_chinese and tokens.gap_before(end))
+            return bool(pauses) and end >= max(_SHORTEST_CLAUSE, ends[0] / 3) and ends_word(end)
 
-
-def _word_ends(sentence: str) -> set[int] | range:
-    if script_of(sentence) != "Chinese":
-        return range(len(sentence) + 1)
-    from gistill.text.chinese import word_spans
-
-    return {end for _, end in word_spans(sentence)}
+        for end in chain(filter(ends_clause, ends), filter(ends_word, ends), ends):
+            if is_word(keys[end - 1]) or ends_word(end):
+                yield closed(balanced(tokenize(text[: tokens.spans[end - 1][1]])))

@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from gistill.models.batch import Example, collate
 from gistill.models.folder import Model
 from gistill.models.network import Memory
-from gistill.search import Banned, Draft, NoRepeats, OneOf, Rule, search
+from gistill.search import Banned, Draft, NoRepeats, OneOf, Rule, Steered, search
 from gistill.summarizing.alignment import align
 from gistill.summarizing.batching import in_batches, runs
 from gistill.summarizing.cuts import shortenings
@@ -21,7 +21,7 @@ from gistill.summarizing.trust import is_number
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.tokens import Tokens, is_cjk, is_word
-from gistill.text.vocabulary import END, LINE, SPECIALS
+from gistill.text.vocabulary import END, LINE, PAD, SPECIALS
 
 # Source tokens times beams in one batch. Attention is fastest while that stays in the CPU's cache.
 _BATCH_TOKENS = 24_000
@@ -73,15 +73,21 @@ class OwnWriter:
         facts = [word not in SPECIALS and is_fact(word) for word in vocabulary.words[: vocabulary.generated]]
         return torch.tensor(facts, device=self.model.network.device)
 
-    def _rules(self, memory: Memory) -> list[Rule]:
+    def _rules(self, memory: Memory, steered: bool) -> list[Rule]:
         rows, own = memory.own_words.shape
         banned = torch.nn.functional.pad(self._needs_source, (0, own)).repeat(rows, 1).scatter_(1, memory.copies, False)
-        size = self.model.settings.search.block_ngram
-        return [Banned(banned), *([NoRepeats(size)] if size else [])]
+        settings = self.model.settings.search
+        rules: list[Rule] = [Banned(banned)]
+        if settings.block_ngram:
+            rules.append(NoRepeats(settings.block_ngram))
+        if steered and settings.steering and memory.salience is not None:
+            bonus = settings.steering * memory.salience.sigmoid()
+            rules.append(Steered(memory.copies, bonus[..., 0], bonus[..., 2]))
+        return rules
 
     @torch.no_grad()
     def write(
-        self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None
+        self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None, steered: bool = False
     ) -> list[list[Written]]:
         """Each text's drafts, best first. A draft aims at `max_words` but may run past it."""
         settings = self.model.settings
@@ -100,7 +106,7 @@ class OwnWriter:
                 min_tokens=least,
                 max_tokens=longest,
                 length_penalty=settings.search.length_penalty,
-                rules=self._rules(memory),
+                rules=self._rules(memory, steered),
             )
             return [self._spell(found[row][:width], source, memory, row) for row, source in enumerate(sources)]
 
@@ -175,27 +181,34 @@ class OwnWriter:
         return versions
 
     def _rewrite(self, windows: list[list[Tokens]], beam: int) -> list[list[list[Written]]]:
-        network = self.model.network
-        stretches = [
-            (row, *edges)
-            for row, window in enumerate(windows)
-            for edges in pairwise(accumulate(map(len, window), initial=0))
-        ]
-        whole = self._encode([[key for sentence in window for key in sentence.keys] for window in windows])
-        memory = network.narrow(whole, *torch.tensor(stretches, device=network.device).T)
         sentences = [sentence for window in windows for sentence in window]
-        allowed = [
-            {tuple(copies[at] for at in version): version for version in shortenings(sentence)}
-            for sentence, copies in zip(sentences, memory.copies.tolist(), strict=True)
+        allowed = list(map(shortenings, sentences))
+        # Where only one version is allowed, the search could end nowhere else.
+        versions = [[Written(excerpt(sentence, choices[0]), 0.0)] for sentence, choices in zip(sentences, allowed, strict=True)]
+        if open_rows := [row for row, choices in enumerate(allowed) if len(choices) > 1]:
+            whole = self._encode([[key for sentence in window for key in sentence.keys] for window in windows])
+            stretches = torch.tensor([
+                (number, *edges)
+                for number, window in enumerate(windows)
+                for edges in pairwise(accumulate(map(len, window), initial=0))
+            ])
+            # Beams beyond a sentence's versions would be computed for nothing.
+            for width, group in groupby(sorted(open_rows, key=lambda row: len(allowed[row])), lambda row: min(beam, len(allowed[row]))):
+                rows = list(group)
+                memory = self.model.network.narrow(whole, *stretches[rows].T.to(whole.copies.device))
+                for row, found in zip(rows, self._search_among(memory, [allowed[row] for row in rows], width), strict=True):
+                    versions[row] = [Written(excerpt(sentences[row], positions), score) for positions, score in found]
+        remaining = iter(versions)
+        return [[next(remaining) for _ in window] for window in windows]
+
+    def _search_among(self, memory: Memory, allowed: list[list[list[int]]], beam: int) -> list[list[tuple[list[int], float]]]:
+        """For each row, the best of its allowed sequences of source positions, with their scores."""
+        by_ids = [
+            {tuple(copies[at] for at in positions): positions for positions in choices}
+            for choices, copies in zip(allowed, memory.copies.tolist(), strict=True)
         ]
         steps = memory.copies.shape[1] + 1
-        outputs = pad_sequence(
-            [torch.tensor([[*ids, END] + [0] * (steps - len(ids)) for ids in choices]) for choices in allowed],
-            batch_first=True,
-        )
-        found = search(network, memory, beam=beam, max_tokens=steps, rules=[OneOf(outputs.to(network.device))])
-        versions = iter(
-            [Written(excerpt(sentence, choices[tuple(draft.tokens)]), draft.score) for draft in drafts[:beam]]
-            for sentence, choices, drafts in zip(sentences, allowed, found, strict=True)
-        )
-        return [[next(versions) for _ in window] for window in windows]
+        outputs = [torch.tensor([[*ids, END] + [PAD] * (steps - len(ids)) for ids in choices]) for choices in by_ids]
+        rule = OneOf(pad_sequence(outputs, batch_first=True).to(memory.copies.device))
+        found = search(self.model.network, memory, beam=beam, max_tokens=steps, rules=[rule])
+        return [[(choices[tuple(draft.tokens)], draft.score) for draft in drafts[:beam]] for choices, drafts in zip(by_ids, found, strict=True)]

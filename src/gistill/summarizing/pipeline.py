@@ -14,7 +14,7 @@ from gistill.summarizing.own_writer import OwnWriter, Written
 from gistill.summarizing.reading import by_new_salience, fill_window, in_order
 from gistill.summarizing.salience import Salience, expected_rouge, grams_of
 from gistill.summarizing.source import Sentence, Source, joined, words_of
-from gistill.summarizing.standalone import doubt_of, standings
+from gistill.summarizing.standalone import antecedent, doubt_of, is_inside_quotation
 from gistill.summarizing.trust import Checker
 from gistill.text.quotes import balanced
 from gistill.text.sentences import split_sentences
@@ -26,6 +26,10 @@ LONGEST_SUMMARY = 1_000  # words; a larger limit is no longer filled
 _SHARE_OF_SOURCE = 0.6
 _FEWEST_CANDIDATES = 7
 _MOST_ROUNDS = 16
+_QUOTED = 0.3
+_TEAR, _SPLICE = 0.5, 0.2
+_UNLIKELY = 0.0
+_UNCHANGED = 0.0
 
 
 @dataclass
@@ -68,12 +72,12 @@ class Job:
 
 
 def _write(
-    writer: Writer, windows: Sequence[Sequence[Sentence]], beam: int | None, max_words: int | None
+    writer: Writer, windows: Sequence[Sequence[Sentence]], beam: int | None, max_words: int | None, plain: bool = False
 ) -> list[list[Written]]:
     """Drafts with one sentence a line, balanced quotes, and no sentence that a length limit broke off."""
     texts = list(map(joined, windows))
     if isinstance(writer, OwnWriter):
-        drafts = writer.write(texts, beam=beam, max_words=max_words)
+        drafts = writer.write(texts, beam=beam, max_words=max_words, steered=not plain)
     else:
         drafts = [
             [Written("\n".join(split_sentences(text)), -rank, is_closed(text)) for rank, text in enumerate(found)]
@@ -98,7 +102,7 @@ def write_plain(jobs: Sequence[Job], writer: Writer, beam: int | None, max_words
             job.source.sentences[: fitting + 1],
             min(1.0, writer.window / max(sum(sizes), 1)),
         )
-    for job, drafts in zip(jobs, _write(writer, [job.window for job in jobs], beam, max_words), strict=True):
+    for job, drafts in zip(jobs, _write(writer, [job.window for job in jobs], beam, max_words, plain=True), strict=True):
         job.text = job.limit.fit(drafts[0].text if drafts else job.sentences[0].text)
 
 
@@ -116,10 +120,10 @@ def _candidates(job: Job, usual_words: int) -> list[Line]:
         if len(chosen) >= _FEWEST_CANDIDATES and words >= 3 * job.goal(usual_words):
             break
     job.window = in_order(chosen)
-    judged = standings(texts, [numbers[sentence] for sentence in job.window])
     return [
-        Line(sentence.text, sentence.number, standing.doubt, standing.antecedent)
-        for sentence, standing in zip(job.window, judged, strict=True)
+        Line(texts[at], sentence.number, _QUOTED * is_inside_quotation(texts, at), antecedent(texts, at))
+        for sentence in job.window
+        for at in [numbers[sentence]]
     ]
 
 
@@ -136,7 +140,13 @@ def rewrite(jobs: Sequence[Job], writer: OwnWriter, beam: int | None) -> None:
     candidates = [_candidates(job, writer.usual_words) for job in jobs]
     written = writer.rewrite([[line.text for line in lines] for lines in candidates], beam=beam)
     for job, lines, versions in zip(jobs, candidates, written, strict=True):
-        choices = [_judged(line, draft.text) for line, drafts in zip(lines, versions, strict=True) for draft in drafts]
+        choices = [
+            _judged(
+                line, draft.text, _UNLIKELY * (drafts[0].score - draft.score) + _UNCHANGED * (draft.text == line.text)
+            )
+            for line, drafts in zip(lines, versions, strict=True)
+            for draft in drafts
+        ]
         job.text = job.keep(
             [replace(line, text=closed(balanced(tokenize(line.text)))) for line in choices],
             writer.usual_words,
@@ -153,7 +163,12 @@ def _best_draft(job: Job, drafts: Sequence[Written], settings: SearchSettings, l
             job.salience.gain(grams_of(words), Counter()), len(words), job.asked_words or settings.usual_words
         )
         was_cut = text.split("\n")[0] != draft.text.split("\n")[0]
-        return draft.score + settings.salience_weight * worth - was_cut - job.checker.scrambles(text)
+        return (
+            draft.score
+            + settings.salience_weight * worth
+            - was_cut
+            - sum(_TEAR * job.checker.tears(line) + _SPLICE * job.checker.splices(line) for line in text.split("\n"))
+        )
 
     def faithful(line: str) -> bool:
         return not (job.checker.unsupported(line) or job.checker.misquoted(line))
@@ -168,12 +183,12 @@ def _best_draft(job: Job, drafts: Sequence[Written], settings: SearchSettings, l
 def _best_lines(job: Job, drafts: Sequence[Written], usual_words: int) -> str:
     """The best set of sentences from all of a hub model's drafts, which mostly differ by a sentence."""
     lines: dict[str, Line] = {}
-    for rank, draft in enumerate(drafts):
+    for draft in drafts:
         texts = draft.text.split("\n")
-        for place, (text, standing) in enumerate(zip(texts, standings(texts, range(len(texts))), strict=True)):
+        for place, text in enumerate(texts):
             if text not in lines:
                 misquoted = job.checker.misquoted(text)
-                line = Line(text, place + len(lines) / 1000, 0.0, standing.antecedent)
+                line = Line(text, place + len(lines) / 1000, 0.0, antecedent(texts, place))
                 lines[text] = _judged(line, misquoted.text if misquoted else text)
     supported = [line for line in lines.values() if not job.checker.unsupported(line.text)]
     return job.keep(supported or list(lines.values()), usual_words)

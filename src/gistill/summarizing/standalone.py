@@ -1,96 +1,103 @@
 """Whether a sentence makes sense once it is taken out of its text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
 from gistill.summarizing.limits import is_closed
+from gistill.summarizing.source import words_of
 from gistill.text.english import (
+    AUXILIARIES,
     CONNECTIVES,
-    FIRST_PERSON,
     FUNCTION_WORDS,
     POINTERS,
+    SPEAKERS,
     THIRD_PERSON,
     looks_finite,
+    word_set,
 )
 from gistill.text.quotes import enclosures
 from gistill.text.tokens import is_cjk, is_word, tokenize
 
 _FURNITURE = regex.compile(
-    r"""(?ix) scroll\ down | click\ here | read\ more | sign\ up | subscribe | all\ rights\ reserved | ©
-    | contributed\ to\ this\ (?:report|story) | follow\ us | https?:// | www\. | \S@\S+\.\w | \| | \t
-    | \bpictured\b | \b(?:photo|image|picture)(?:graph)?s?(?:\ credit)?: | getty\ images | \(left\) | \(right\)
-    | ^(?:by\ (?-i:\p{Lu})\S+\ (?-i:\p{Lu})\S+(?:$|\ ?[,.|]|\ for|\ and) | (?:published|updated|last\ updated|editor's\ note|from|to|cc|date|sent|subject|re|source|keywords|watch|read|related|video)\ ?:
-        | (?:fig(?:ure|\.)|table)\ ?\d+\ ?[.:] | (?:dear|hi|hello|thanks|thank\ you|regards|best|sincerely|cheers)\b(?!.*\b(?:to|that)\b.{40})
-        | (?:i\ )?hope\ (?:you|this|all) | (?:please\ )?let\ (?:me|us)\ know )
-    | 责任编辑 | 点击 | 扫码 | 版权所有"""
+    r"""(?ix)
+    \b(?: scroll\ down | click\ here | read\ more | all\ rights\ reserved | contributed\ to\ this\ (?:report|story)
+        | getty\ images | (?:file|stock)\ (?:photo|image|picture) | (?:photo|image|picture)(?:graph)?s?(?:\ credit)?:
+        | we\ use\ cookies | intended\ recipient )
+  | [©|] | 责任编辑 | 点击(?:查看|链接|阅读) | 扫码关注 | 版权所有
+  | ^(?: by\ (?-i:\p{Lu}\S+\ \p{Lu}[\w-]+) (?: $ | \.$ | ,\ (?-i:\p{Lu}) | \ for | \ and )
+       | (?: published | (?:last\ )?updated | editor's\ note | from | to | cc | date | sent | subject | re | source
+           | keywords | watch | read | related | video )\ ?:
+       | (?:fig(?:ure|\.)|table)\ ?\d+\ ?[.:]
+       | (?:dear|hi|hello|thanks|thank\ you|regards|best\ wishes|sincerely|cheers)\b .{0,50}$
+       | (?:i\ )?hope\ (?:you|this|all) | (?:please\ )?let\ (?:me|us)\ know | sign\ up | subscribe | follow\ us )"""
 )
+_LINK = regex.compile(r"https?://|www\.|\S@\w")
+# A caption tells in the present tense what a named person is doing.
+_CAPTION_VERBS = word_set(
+    """celebrates celebrate poses pose smiles arrives walks stands sits leaps slots scores heads fires speaks waves
+    watches gestures applauds reacts shakes lifts holds hugs kisses runs tries attempts challenges battles vies takes
+    shares enjoys trains addresses attends leaves talks looks wheels strikes shoots controls tussles parades"""
+)
+_OWN_TEXT = word_set("paper study report work article")
 _LONGEST_QUOTATION = 6
+_FARTHEST_ANTECEDENT = 5
 
 
-@dataclass(frozen=True)
-class Standing:
-    doubt: float  # 0 for a sentence of running text, up to 1 for one that no summary should hold
-    antecedent: frozenset[str]  # for "He ..." or "This ...": words of which the line before should have one
-
-
-def _antecedent(text: str) -> frozenset[str]:
-    """The sentence's first name, or else its first content words: most likely its subject."""
-    tokens = tokenize(text)
-    content = [
-        at for at, key in enumerate(tokens.keys) if is_word(key) and key not in FUNCTION_WORDS and not looks_finite(key)
-    ]
-    return frozenset(tokens.keys[at] for at in content[:3])
-
-
-def standings(sentences: Sequence[str], wanted: Sequence[int]) -> list[Standing]:
-    """Judge the `wanted` ones among a text's sentences."""
-    return [_standing(sentences, number) for number in wanted]
-
-
-def _leans_back(text: str) -> bool:
-    words = [key for key in tokenize(text[:120]).keys if is_word(key)]
-    opening = words[1:] if words[:1] and words[0] in CONNECTIVES else words
-    if (
-        not opening
-        or opening[:2] in (["there", "is"], ["there", "are"])
-        or {"paper", "study", "report", "work", "article"} & set(opening[1:2])
-    ):
-        return False
-    return opening[0] in THIRD_PERSON | POINTERS - {"there"} or opening[0] in "他她它这其该此"
-
-
-def _is_inside_quotation(sentences: Sequence[str], number: int) -> bool:
-    for earlier in range(number - 1, max(number - _LONGEST_QUOTATION, 0) - 1, -1):
-        if any(mark in sentences[earlier] for mark in "\"'“”‘’"):
-            found = enclosures(tokenize(sentences[earlier]))
-            if found.unclosed or found.unopened or found.pairs:
-                return bool(found.unclosed)
-    return False
-
-
+@lru_cache(maxsize=4096)
 def doubt_of(text: str) -> float:
-    """What the sentence alone shows."""
+    """0 for a sentence of running text, up to 1 for one that no summary should hold."""
     tokens = tokenize(text)
-    words = list(filter(is_word, tokens.keys))
+    keys, words = tokens.keys, list(filter(is_word, tokens.keys))
     if not words or _FURNITURE.search(text):
         return 1.0
     found = enclosures(tokens)
-    doubt = 0.3 * bool(found.unclosed or found.unopened) + 0.3 * ("?" in tokens.keys[-2:])
-    if any(map(is_cjk, words)):
-        return doubt
-    quoted = {at for first, last in found.pairs for at in range(first, last)}
-    speaks = any(key in FIRST_PERSON and at not in quoted for at, key in enumerate(tokens.keys))
-    has_verb = any(map(looks_finite, words))
-    doubt += 0.05 * speaks + 0.3 * (len(quoted) >= len(tokens) - 2) + 0.3 * (len(words) < 5)
-    doubt += (0.04 * (not has_verb)) if is_closed(text) else 0.15 if has_verb and not text.endswith(":") else 0.6
-    return min(1.0, doubt + 0.5 * (sum(word[0].isdigit() for word in words) > len(words) / 2))
+    signs = [(0.3, found.unclosed or found.unopened), (0.3, "?" in keys[-2:]), (0.3, _LINK.search(text))]
+    if not any(map(is_cjk, words)):
+        quoted = {at for first, last in found.pairs for at in range(first, last)}
+        verb = next((at for at, key in enumerate(keys) if looks_finite(key) or key in _CAPTION_VERBS), None)
+        is_caption = verb and keys[verb] in _CAPTION_VERBS and tokens.surface(verb - 1).istitle()
+        signs += [
+            (
+                0.3,
+                is_caption or "pictured" in keys or (verb and keys[verb] in AUXILIARIES and "seen" in keys[verb:][:2]),
+            ),
+            (0.05, any(key in SPEAKERS and at not in quoted for at, key in enumerate(keys))),
+            (0.3, len(quoted) >= len(keys) - 2),
+            (0.3, len(words) < 5),
+            (0.5, sum(word[0].isdigit() for word in words) > len(words) / 2),
+            (0.08, verb is None),
+            (0.2, not is_closed(text)),
+            (0.4, not is_closed(text) and (verb is None or text.endswith(":"))),
+        ]
+    return min(1.0, sum(weight for weight, is_present in signs if is_present))
 
 
-def _standing(sentences: Sequence[str], number: int) -> Standing:
-    antecedent: frozenset[str] = frozenset()
-    if number and _leans_back(sentences[number]):
-        earlier = range(number - 1, max(number - 5, 0) - 1, -1)
-        antecedent = _antecedent(sentences[next((at for at in earlier if not _leans_back(sentences[at])), number - 1)])
-    return Standing(0.3 * _is_inside_quotation(sentences, number), antecedent)
+def _leans_back(text: str) -> bool:
+    words = words_of(text[:120])
+    opening = words[1:] if words[:1] and words[0] in CONNECTIVES else words
+    if not opening or _OWN_TEXT.intersection(opening[1:2]):
+        return False
+    return opening[0] in THIRD_PERSON | POINTERS or opening[0] in tuple("他她它这其该此")
+
+
+def antecedent(sentences: Sequence[str], number: int) -> frozenset[str]:
+    """For a sentence that starts "He" or "This": the first content words of the one that it leans on."""
+    if not (number and _leans_back(sentences[number])):
+        return frozenset()
+    earlier = reversed(sentences[max(number - _FARTHEST_ANTECEDENT, 0) : number])
+    leaned_on = next((text for text in earlier if not _leans_back(text)), sentences[number - 1])
+    return frozenset(
+        [word for word in words_of(leaned_on) if word not in FUNCTION_WORDS and not looks_finite(word)][:3]
+    )
+
+
+def is_inside_quotation(sentences: Sequence[str], number: int) -> bool:
+    """Taken out, such a sentence would pass a speaker's words off as the text's own."""
+    for text in reversed(sentences[max(number - _LONGEST_QUOTATION, 0) : number]):
+        if any(mark in text for mark in "\"'“”‘’"):
+            found = enclosures(tokenize(text))
+            if found.unclosed or found.unopened or found.pairs:
+                return bool(found.unclosed)
+    return False

@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from gistill.summarizing.alignment import align, copied_runs
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.source import Sentence, Source, keys_of
 from gistill.text import chinese
 from gistill.text.english import FUNCTION_WORDS, NEGATIONS, NUMBER_WORDS
 from gistill.text.tokens import Tokens, is_cjk, is_word, tokenize
 
-_SHORTEST_CLAIM = 2
+_SHORTEST_CLAIM, _SHORTEST_PHRASE = 2, 3
 _CHINESE_NEGATIONS = frozenset("不未没无非勿")
 _NUMERALS = dict(
     zip(
@@ -99,14 +99,29 @@ class Checker:
         return not any(pair in ((new, old), (old, new)) for pair in pairwise(self.source.keys))
 
     @cached_property
-    def _inside_words(self) -> set[str]:
-        """The characters that the source uses only as parts of longer words."""
-        words = [self.source.text[start:end] for start, end in chinese.word_spans(self.source.text)]
-        return {character for word in words if len(word) > 1 for character in word} - set(words)
+    def _word_starts(self) -> list[bool]:
+        return [*(start for sentence in self.source.sentences for start in chinese.word_starts(sentence.text)), True]
 
-    def scrambles(self, line: str) -> int:
-        """How many Chinese characters stand in no word, and beside no neighbour that they have in the source."""
-        return 0
+    def tears(self, line: str) -> int:
+        """How often a Chinese line stops or starts copying inside a word, and makes no other word of the pieces."""
+        keys = keys_of(line)
+        if not any(map(is_cjk, keys)):
+            return 0
+        starts, count = [*chinese.word_starts(line), True], 0
+        for start, position, length in copied_runs(align(keys, self.source.keys)):
+            if length > 1 or keys[start] not in chinese.PARTICLES:
+                count += any(starts[start + edge] and not self._word_starts[position + edge] for edge in (0, length))
+        return count
+
+    def splices(self, line: str) -> int:
+        """How often a line runs on, without a mark, from a phrase of one sentence into a phrase of another."""
+        keys = keys_of(line)
+        phrases = [run for run in copied_runs(align(keys, self.source.keys)) if run[2] >= _SHORTEST_PHRASE]
+        return sum(
+            self._owners[left[1]][0] is not self._owners[right[1]][0]
+            and all(map(is_word, keys[left[0] + left[2] - 1 : right[0] + 1]))
+            for left, right in pairwise(phrases)
+        )
 
 
 def _bare(key: str) -> str:

@@ -1,16 +1,24 @@
-"""Chinese words, which our models never see: they read and write characters."""
+"""Chinese words, which our models never see: they read and write characters.
 
-from itertools import accumulate, pairwise
+jieba is imported where it is used, so that English text does not pay for loading its dictionary.
+"""
+
+from itertools import accumulate
+
+from gistill.text.tokens import tokenize
 
 NUMERALS = frozenset("二两三四五六七八九十百千万亿零〇")
+# Words of one character that headlines add on their own.
+PARTICLES = frozenset("的了在与和及或将被把称为是有不未已再遭获致成系对向从于中后前等拟现超吗")
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 
 
-def word_spans(text: str) -> list[tuple[int, int]]:
-    """By jieba's dictionary alone, so a scrambled word falls apart into single characters."""
-    import rjieba  # Loading its dictionary is a cost that English text should not pay.
+def word_starts(text: str) -> list[bool]:
+    """For each token, whether a word starts there. By the dictionary alone, so a scrambled word falls apart."""
+    import rjieba
 
-    return list(pairwise(accumulate(map(len, rjieba.cut(text, False)), initial=0)))
+    starts = set(accumulate(map(len, rjieba.cut(text, False)), initial=0))
+    return [start in starts for start, _ in tokenize(text).spans]
 
 
 def names(text: str) -> list[str]:

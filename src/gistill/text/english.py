@@ -1,68 +1,69 @@
-"""The closed word classes of English that judging and shortening a sentence rely on."""
+"""The word classes of English that judging and shortening a sentence rely on, and a rough test for a clause."""
+
+from collections.abc import Sequence
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-AUXILIARIES = _words(
-    "is are was were am has have had do does did will would can could may might must shall should ca wo 're 've 'll 'd 'm"
+MODALS = word_set("will would can could may might must shall should ca wo 'll 'd")
+AUXILIARIES = MODALS | word_set("is are was were am has have had do does did 're 've 'm")
+_OTHER_FINITE = word_set(
+    """said says told tells took takes made makes went goes came comes got gets gave gives saw sees found finds won
+    wins lost left led leads met held holds became becomes began begins broke brought bought built caught chose drew
+    drove fell felt fled flew fought grew heard hit kept knew knows paid put ran rose sat sent set shot sold spent
+    spoke stole stood struck swept taught thought threw wore wrote beat cut quit sank shut woke say show shows
+    believe believes want wants needs faces remain remains appear appears seem seems include includes suggest
+    suggests claims insist insists admits reveals think thinks hopes looks lives works uses allows provides offers
+    requires contains means propose proposes presents introduce introduces describes develop demonstrate
+    demonstrates achieves achieve outperforms consists expect expects"""
 )
-_OTHER_FINITE = _words(
-    """said says told tells took takes made makes went goes came comes got gets gave gives saw sees found finds won wins
-    lost left led leads met held holds became becomes began begins broke brought bought built caught chose drew drove
-    fell felt fled flew fought grew heard hit kept knew knows paid put ran rose sat sent set shot sold spent spoke stole
-    stood struck swept taught thought threw wore wrote beat cut quit sank shut woke say show shows showed believe believes
-    want wants need needs face faces remain remains appear appears seem seems include includes suggest suggests claim
-    claims insist insists admits reveals think thinks hopes looks lives works uses allows provides offers requires
-    contains means propose proposes present presents introduce introduces describes develop demonstrate demonstrates
-    achieves achieve outperforms consists expect expects"""
-)
-_NOT_PAST = _words("red bed need speed seed feed hundred indeed ahmed mohammed fred ted ed aged united")
-PREPOSITIONS = _words(
+_NOT_PAST = word_set("red bed need speed seed feed hundred indeed ahmed mohammed fred ted ed aged united")
+PREPOSITIONS = word_set(
     """about across after against along among around at before behind between by despite during following for from in
     inside into near of on outside over since through throughout to towards under with within"""
 )
-RELATIVES = _words("who whom whose which where that")
-SUBORDINATORS = _words("after although as because before once since though when whereas while whilst")
-CONJUNCTIONS = _words("and but or nor yet so")
-DETERMINERS = _words("a an the his her its their our my your this these those")
-NEGATIONS = _words("not n't never no none nobody nothing neither nor without hardly rarely seldom")
-# Dropping a stretch with one of these makes the rest claim more than the source does.
-QUALIFIERS = NEGATIONS | _words(
-    """if unless until except excluding only provided providing assuming barring whether subject pending depending according
-    said says say told tells tell claims claimed claim alleged alleges allege allegedly reportedly reported reports report
-    supposedly apparently possibly perhaps probably believe believes believed suggests suggest suggested warned warns
-    argued argues argue wrote writes heard insisted insists fear fears estimate estimates predict predicts false falsely
-    wrongly untrue denied denies deny hoax myth rumour rumor theory"""
+RELATIVES = word_set("who whom whose which where that")
+SUBORDINATORS = word_set("after although as because before once since though when whereas while whilst")
+CONJUNCTIONS = word_set("and but or nor yet so")
+DETERMINERS = word_set("a an the his her its their our my your this these those")
+NEGATIONS = word_set("not n't never no none nobody nothing neither nor without hardly rarely seldom")
+THIRD_PERSON = word_set("he she his her him they their them")
+POINTERS = word_set("it its this these those that such both another others")
+SPEAKERS = word_set("i me my you your")
+CONNECTIVES = word_set(
+    """but and however meanwhile also yet so then still instead moreover furthermore nevertheless nonetheless
+    additionally therefore thus hence consequently finally indeed besides likewise similarly specifically further
+    next first second secondly third thirdly lastly"""
 )
-THIRD_PERSON = _words("he she his her him they their them")
-POINTERS = _words("it its this these those that such both there another others")
-FIRST_PERSON = _words("i me my you your")
-CONNECTIVES = _words(
-    """but and however meanwhile also yet so then still instead moreover furthermore nevertheless nonetheless additionally
-    therefore thus hence consequently finally indeed besides otherwise likewise similarly specifically further next first
-    second secondly third thirdly lastly"""
-)
-NUMBER_WORDS = _words(
+NUMBER_WORDS = word_set(
     """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
     nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen"""
 )
-FUNCTION_WORDS = (
-    AUXILIARIES
-    | PREPOSITIONS
-    | RELATIVES
-    | SUBORDINATORS
-    | CONJUNCTIONS
-    | DETERMINERS
-    | THIRD_PERSON
-    | POINTERS
-    | FIRST_PERSON
-    | CONNECTIVES
-    | _words("we us be been being 's not n't no now what how why all some many one here")
+FUNCTION_WORDS = frozenset().union(
+    *(AUXILIARIES, PREPOSITIONS, RELATIVES, SUBORDINATORS, CONJUNCTIONS, DETERMINERS, THIRD_PERSON, POINTERS, SPEAKERS),
+    CONNECTIVES - {"first", "second", "third", "next"},
+    word_set("we be been being 's not n't no now what how why all some many one here there if"),
 )
+
+_INNER_CLAUSE = RELATIVES | word_set("when while because although if whether how what why")
+_BEFORE_A_PARTICIPLE = DETERMINERS | PREPOSITIONS | word_set("- 's being be having get getting and or")
+_REPORTING = word_set("said says say claimed claims believes believe thinks insisted insists admitted revealed")
+_INSIDE_A_VERB = word_set("been be not n't also now since already never")
 
 
 def looks_finite(key: str) -> bool:
     """Whether a word can be a clause's verb. Common verbs and regular past tenses only, so it misses some."""
     return key in AUXILIARIES or key in _OTHER_FINITE or (key.endswith("ed") and key not in _NOT_PAST)
+
+
+def is_clause(keys: Sequence[str]) -> bool:
+    """Whether a main verb is left once every inner clause has had one."""
+    verbs, in_verb = 0, False
+    for before, key in zip(["the", *keys], keys, strict=False):
+        is_verb = key in AUXILIARIES or (looks_finite(key) and before not in _BEFORE_A_PARTICIPLE)
+        verbs += is_verb and not in_verb
+        in_verb = is_verb or (in_verb and (key in _INSIDE_A_VERB or key.endswith("ly")))
+    reports = sum(key in _REPORTING for key in keys) * ("that" not in keys)
+    return verbs > reports + sum(key in _INNER_CLAUSE for key in keys)

@@ -47,6 +47,8 @@ def enclosures(tokens: Tokens) -> Enclosures:
         if not (is_quote or key in _BRACKETS or key in _BRACKETS.values()):
             continue
         partners = [start for start in stack if _BRACKETS.get(tokens.keys[start], tokens.keys[start]) == key]
+        if key == '"' and not partners and at and tokens.keys[at - 1].isdigit() and not tokens.gap_before(at):
+            continue  # inches
         if key in _BRACKETS or (is_quote and _opens_quote(tokens, at, bool(partners))):
             # The '90s, rock 'n' roll
             if not (
