@@ -53,7 +53,9 @@ def measure(literal: bool) -> tuple[float, float, float]:
             loss.backward()
             losses.append(loss.item())
         else:
-            losses.append(sum(weights[name] * part for name, part in accumulate_gradient(model, [batch], weights).items()))
+            losses.append(
+                sum(weights[name] * part for name, part in accumulate_gradient(model, [batch], weights).items())
+            )
         optimizer.step()
         seconds.append(time.perf_counter() - began)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -83,7 +83,9 @@ def main() -> None:
     recipe, run = RECIPES[arguments.model], arguments.runs / arguments.model
 
     def split(name: str, corpora: tuple[str, ...]) -> Pairs:
-        return Pairs.chain(*(open_corpus(arguments.data / corpus)[name] for corpus in corpora), name=" + ".join(corpora))
+        return Pairs.chain(
+            *(open_corpus(arguments.data / corpus)[name] for corpus in corpora), name=" + ".join(corpora)
+        )
 
     data = {"train": split("train", recipe.training), "validation": split("validation", recipe.validation)}
     begun = (run / CHECKPOINT).exists()

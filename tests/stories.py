@@ -31,7 +31,54 @@ LIBRARY = (
 
 def filler(sentences):
     """Dull sentences that are all different."""
-    things = ["kettle", "ladder", "bucket", "blanket", "lantern", "basket", "mirror", "carpet", "hammer", "pillow", "candle"]
-    places = ["shed", "attic", "cellar", "porch", "pantry", "garage", "hallway", "cupboard", "yard", "loft", "barn", "den", "hut"]
-    looks = ["old", "grey", "spare", "small", "plain", "worn", "dusty", "heavy", "round", "pale", "odd", "flat", "thin", "damp", "bent", "soft", "dull"]
-    return " ".join(f"There is a rather {looks[n % 17]} {things[n % 11]} somewhere in the {places[n % 13]}." for n in range(sentences))
+    things = [
+        "kettle",
+        "ladder",
+        "bucket",
+        "blanket",
+        "lantern",
+        "basket",
+        "mirror",
+        "carpet",
+        "hammer",
+        "pillow",
+        "candle",
+    ]
+    places = [
+        "shed",
+        "attic",
+        "cellar",
+        "porch",
+        "pantry",
+        "garage",
+        "hallway",
+        "cupboard",
+        "yard",
+        "loft",
+        "barn",
+        "den",
+        "hut",
+    ]
+    looks = [
+        "old",
+        "grey",
+        "spare",
+        "small",
+        "plain",
+        "worn",
+        "dusty",
+        "heavy",
+        "round",
+        "pale",
+        "odd",
+        "flat",
+        "thin",
+        "damp",
+        "bent",
+        "soft",
+        "dull",
+    ]
+    return " ".join(
+        f"There is a rather {looks[n % 17]} {things[n % 11]} somewhere in the {places[n % 13]}."
+        for n in range(sentences)
+    )

@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from gistill.evaluation import evaluate
     from gistill.metric import rouge
     from gistill.summarizing import Span, Summarizer, Summary, summarize
+    from gistill.training.cleaning import clean
     from gistill.training.run import train
 
-__all__ = ["GistillError", "Span", "Summarizer", "Summary", "evaluate", "rouge", "summarize", "train"]
+__all__ = ["GistillError", "Span", "Summarizer", "Summary", "clean", "evaluate", "rouge", "summarize", "train"]
 
 # Loaded on first use, since most of them import torch.
 _HOMES = {
@@ -19,6 +20,7 @@ _HOMES = {
     "Summarizer": "summarizing",
     "Summary": "summarizing",
     "summarize": "summarizing",
+    "clean": "training.cleaning",
     "evaluate": "evaluation",
     "rouge": "metric",
     "train": "training.run",

@@ -7,7 +7,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from gistill.search import Banned, NoRepeats, OneOf, search
-from gistill.text.vocabulary import END, LINE, START, UNKNOWN
+from gistill.text.vocabulary import END, LINE, PAD, START
 
 
 def encoded(model, pairs):
@@ -62,7 +62,7 @@ def test_a_beam_of_one_takes_the_likeliest_token_each_time():
 
 def test_samples_follow_the_models_distribution():
     model = tiny.model(words=["a", "b"])
-    model.network.output.bias.data[: UNKNOWN + 2] = -30
+    model.network.output.bias.data[PAD] = -30
     memory = encoded(model, [(["a", "x", "b"], [])])
     found = search(
         model.network,

@@ -17,7 +17,12 @@ def test_the_published_sizes():
     gign, mls = preset_settings("gign", "paper"), preset_settings("mls", "paper")
     assert (gign.model.vocabulary, gign.model.embedding, gign.model.decoder_hidden) == (50_000, 128, 256)
     assert (gign.model.gist_heads, gign.training.batch_size, gign.search.beam) == (8, 16, 5)
-    assert (mls.model.vocabulary, mls.model.embedding, mls.model.layers, mls.model.encoder_hidden) == (4000, 300, 4, 400)
+    assert (mls.model.vocabulary, mls.model.embedding, mls.model.layers, mls.model.encoder_hidden) == (
+        4000,
+        300,
+        4,
+        400,
+    )
     assert (mls.model.blocks, mls.model.heads, mls.search.beam, mls.model.copying) == (4, 6, 10, False)
 
 

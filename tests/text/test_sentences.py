@@ -106,3 +106,8 @@ def test_spans_are_trimmed_ordered_and_cover_the_text(text):
 )
 def test_long_input(unit, repeats, count):
     assert len(sentence_spans(unit * repeats)) == count
+
+
+@pytest.mark.parametrize("word", ["May", "no", "ill", "me", "art"])
+def test_an_ordinary_word_is_no_abbreviation(word):
+    assert len(split_sentences(f"The answer was {word}. Gulls sat on pier No. 4 all day.")) == 2

@@ -33,7 +33,10 @@ def test_the_fast_keys_are_the_tokens_keys(text, script, placeholders):
     ("raw", "tokenized"),
     [
         ("She didn’t (really) say “no”.", "she did n't -LRB- really -RRB- say `` no '' ."),
-        ("It's a $3.50 well-made toy — we can't, and cannot.", "it 's a $ 3.50 well - made toy -- we ca n't , and can not ."),
+        (
+            "It's a $3.50 well-made toy — we can't, and cannot.",
+            "it 's a $ 3.50 well - made toy -- we ca n't , and can not .",
+        ),
         ("O'Neil's U.S. trip…", "o'neil 's u.s. trip ..."),
         ("ｉＰｈｏｎｅ６发布，好！", "iphone6 发 布 , 好 !"),
     ],

@@ -1,20 +1,23 @@
 """The `gistill` command: arguments and printing. Each command imports what it needs only when it runs."""
 
+import io
 import os
 import sys
 from typing import Annotated
 
 import typer
 
+from gistill.cli.clean import clean
 from gistill.cli.evaluate import evaluate
 from gistill.cli.explain import explain
 from gistill.cli.serve import serve
 from gistill.cli.summarize import summarize
 from gistill.cli.train import train
 from gistill.errors import GistillError
+from gistill.text.terminal import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (summarize, train, evaluate, explain, serve):
+for command in (summarize, train, evaluate, clean, explain, serve):
     app.command()(command)
 
 
@@ -38,8 +41,11 @@ def _gistill(
 def main() -> None:
     # Huge pages for large tensors spare a CPU many page faults. PyTorch reads this once, and only on Linux.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale
     try:
         app(prog_name="gistill")
     except GistillError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(1)

@@ -37,7 +37,8 @@ def model_card(settings: Settings, vocabulary: Vocabulary, record: dict[str, Any
         lines += ["\n## Data and terms\n", *(f"- {line}" for line in record["terms"])]
     if "scores" in record:
         lines += [
-            f"\n## Validation\n\nF1 on {record['validation_pairs']:,} pairs that also chose these weights and settings.\n",
+            "\n## Validation\n",
+            f"F1 on {record['validation_pairs']:,} pairs that also chose these weights and settings.\n",
             "| System | ROUGE-1 | ROUGE-2 | ROUGE-Lsum |\n|---|---|---|---|",
             *(f"| {name} | {' | '.join(f'{x:.1f}' for x in row)} |" for name, row in record["scores"].items()),
         ]

@@ -92,7 +92,9 @@ class GruDecoder(Decoder):
         """Each step feeds on the joint vector of the one before, so this has to be a loop."""
         reads, state, steps = self._reads(source), self.start(source), []
         for t, previous in enumerate(inputs.split(1, dim=1)):
-            decoded, state = self._advance(source, reads, keys, state, previous, None if runs is None else runs[:, t : t + 1])
+            decoded, state = self._advance(
+                source, reads, keys, state, previous, None if runs is None else runs[:, t : t + 1]
+            )
             steps.append(vars(decoded))
         present = [name for name, value in steps[0].items() if value is not None]
         return Decoded(**{name: torch.cat([step[name] for step in steps], dim=1) for name in present})

@@ -147,9 +147,13 @@ class Network(nn.Module):
         )
         return Step(log_probs, State(decoder_state, None if runs is None else runs.flatten(0, 1)), decoded, generating)
 
-    def teach(self, memory: Memory, target: Tensor) -> Taught:
-        """What `step` would give for the output ids `target` [batch, target] alone."""
-        previous, mask = F.pad(target[:, :-1], (1, 0), value=START), target != PAD
+    def teach(self, memory: Memory, target: Tensor, mask: Tensor | None = None) -> Taught:
+        """What `step` would give for the output ids `target` [batch, target] alone.
+
+        `mask` is True at real steps; by default, at all but padding.
+        """
+        previous = F.pad(target[:, :-1], (1, 0), value=START)
+        mask = target != PAD if mask is None else mask
         runs = None
         if self.trail:
             trail = [torch.zeros_like(memory.copies[:, None], dtype=torch.int8)]

@@ -23,13 +23,13 @@ class Draft:
 
 
 def _limit(scores: Tensor, ending: Tensor, length: int, shortest: Tensor, longest: Tensor, own_words: Tensor) -> None:
-    scores[..., [PAD, UNKNOWN, START]] = -torch.inf
     if own := own_words.shape[1]:
         scores[..., -own:].masked_fill_(own_words[:, None] == PAD, -torch.inf)
     full = length >= longest
+    ruled = scores[..., END].clone()
     scores[full] = -torch.inf
-    allowed = (length >= shortest)[:, None] & scores[..., END].isfinite()
-    scores[..., END] = torch.where(allowed | full[:, None], ending, ending + _LAST_RESORT)
+    allowed = (length >= shortest)[:, None] & ruled.isfinite()
+    scores[..., END] = torch.where(allowed, ruled, ending + _LAST_RESORT * ~full[:, None])
 
 
 @torch.no_grad()
@@ -44,7 +44,10 @@ def search(
     rules: Sequence[Rule] = (),
     sample: bool = False,
 ) -> list[list[Draft]]:
-    """Each document's finished drafts, best first. With `sample`, one draft drawn from the model's distribution."""
+    """Each document's finished drafts, best first.
+
+    With `sample`, one draft drawn from the model's own distribution, unknown-word marker and all.
+    """
     device, count = memory.copies.device, len(memory.copies)
     beam = 1 if sample else beam
     shortest, longest = (torch.tensor(limit, device=device).expand(count) for limit in (min_tokens, max_tokens))
@@ -59,6 +62,8 @@ def search(
         length, width = written.shape[2], written.shape[1]
         step = network.step(memory, state, tokens)
         scores, ending = step.log_probs, step.log_probs[..., END].clone()
+        if not sample:
+            scores[..., [PAD, UNKNOWN, START]] = -torch.inf
         for rule in rules:
             rule(scores, written, documents)
         _limit(scores, ending, length, shortest[documents], longest[documents], memory.own_words)

@@ -6,6 +6,8 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
+from gistill.text.vocabulary import END
+
 
 class Rule(Protocol):
     def __call__(self, scores: Tensor, written: Tensor, documents: Tensor) -> None:
@@ -54,15 +56,19 @@ class OneOf:
 
 @dataclass(frozen=True)
 class Steered:
-    """A bonus for a source token that is not yet written, and a further one if it continues a bigram of the source."""
+    """Bonuses, each [all documents, source], for copying a token, going on to the next one, and ending with it."""
 
-    copies: Tensor  # [all documents, source] output ids
-    token_bonus: Tensor  # [all documents, source]
-    bigram_bonus: Tensor  # [all documents, source] for the bigram that starts there
+    copies: Tensor  # output ids
+    first_use: Tensor
+    going_on: Tensor
+    ending: Tensor
 
     def __call__(self, scores: Tensor, written: Tensor, documents: Tensor) -> None:
         copies = self.copies[documents, None].expand(-1, scores.shape[1], -1)
-        bonus = self.token_bonus[documents, None].expand_as(copies).clone()
+        unwritten = torch.ones_like(scores).scatter_(2, written, 0.0).gather(2, copies)
+        bonus = self.first_use[documents, None] * unwritten
         if written.shape[2]:
-            bonus[..., 1:] += ((copies == written[..., -1:]) * self.bigram_bonus[documents, None])[..., :-1]
-        scores += torch.zeros_like(scores).scatter_reduce_(2, copies, bonus, "amax").scatter_(2, written, 0.0)
+            latest = copies == written[..., -1:]
+            bonus[..., 1:] += (latest * self.going_on[documents, None])[..., :-1]
+            scores[..., END] += (latest * self.ending[documents, None]).amax(2)
+        scores += torch.zeros_like(scores).scatter_reduce_(2, copies, bonus, "amax")

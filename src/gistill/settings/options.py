@@ -7,6 +7,20 @@ from pathlib import Path
 from gistill.errors import GistillError
 
 WIDEST_BEAM = 64
+_HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?(?:@[\w./-]+)?")
+
+
+def check_device(name: str) -> None:
+    if not re.fullmatch(r"auto|(cpu|cuda)(:\d+)?", name):
+        raise GistillError(f'there is no device "{name}". Choose auto, cpu, cuda or cuda:N.')
+
+
+def check_model(name: str | Path) -> None:
+    """A mistyped folder must not become a request to the hub."""
+    path = Path(name).expanduser()
+    is_local = isinstance(name, Path) or path.is_file() or (len(path.parts) > 1 and Path(path.parts[0]).exists())
+    if not path.is_dir() and (is_local or not _HUB_NAME.fullmatch(str(name))):
+        raise GistillError(f"there is no model folder {name}. Give en, zh, bart, a model's folder or its hub name.")
 
 
 @dataclass(frozen=True)
@@ -29,13 +43,9 @@ class Options:
             raise GistillError("give only one of --plain and --extractive.")
         if self.beam is not None and not 1 <= self.beam <= WIDEST_BEAM:
             raise GistillError(f"--beam must be between 1 and {WIDEST_BEAM}, not {self.beam}.")
-        if not re.fullmatch(r"auto|(cpu|cuda)(:\d+)?", self.device):
-            raise GistillError(f'there is no device "{self.device}". Choose auto, cpu, cuda or cuda:N.')
-        path = Path(self.model or "").expanduser()
-        if len(path.parts) > 1 and Path(path.parts[0]).exists() and not path.is_dir():
-            raise GistillError(
-                f"there is no model folder {self.model}. Give en, zh, bart, a model's folder or its hub name."
-            )
+        check_device(self.device)
+        if self.model:
+            check_model(self.model)
 
     @property
     def model_folder(self) -> Path | None:

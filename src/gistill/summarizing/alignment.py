@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 # Bounds the work on a source that repeats one token thousands of times.
 _MOST_PLACES = 200
@@ -9,7 +10,7 @@ _MOST_PLACES = 200
 
 def align(keys: Sequence[str], source: Sequence[str]) -> list[int | None]:
     """The source position of each key: the longest copied runs, and among equals the next after the one before."""
-    wanted, wanted_pairs = set(keys), set(zip(keys, keys[1:], strict=False))
+    wanted, wanted_pairs = set(keys), set(pairwise(keys))
     places: defaultdict[object, list[int]] = defaultdict(list)
     for position, key in enumerate(source):
         if key in wanted:

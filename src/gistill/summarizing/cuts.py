@@ -12,7 +12,6 @@ from gistill.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
     CONNECTIVES,
-    DETERMINERS,
     FUNCTION_WORDS,
     MODALS,
     NEGATIONS,
@@ -112,24 +111,33 @@ class _Cuts:
             if keys[at] == "also" and modifies_verb and {"but", "and", ","}.isdisjoint(keys[self.start : at]):
                 yield range(at, at + 1)
 
-    def starts(self) -> Iterator[int]:
-        """After an opening phrase, or after the description that stands before a full name."""
-        keys, start = self.keys, self.start
-        yield start
-        verb = next((at for at in self.outside if looks_finite(keys[at])), 0)
-        if keys[start] in _OPENING_PHRASE and self.commas and self._can_go(start, after := self.commas[0] + 1):
-            verb = next((at for at in range(after, len(keys)) if looks_finite(keys[at])), after)
-            subject = keys[after:verb]
-            # The phrase goes on if the comma only parts a list, a date or a place.
-            if subject and subject[0] not in RELATIVES | CONJUNCTIONS | PREPOSITIONS and not subject[0].endswith("ing"):
-                if (THIRD_PERSON | {"it", "its", ",", "and"}).isdisjoint(subject) and not subject[0].isdigit():
-                    yield after
-        elif (name := min([verb, *self.commas[:1]]) - 2) > start + 1 and self._can_go(start, name):
-            is_full_name = self._is_capitalized(name) and self._is_capitalized(name + 1)
-            role = self.tokens.surface(name - 1)
-            if is_full_name and role.islower() and len(role) > 3 and not role.endswith(("ing", "s")):
-                if all(is_word(key) and key not in FUNCTION_WORDS - {"the"} for key in keys[start:name]):
-                    yield name
+    def starts(self) -> list[int]:
+        later = self._after_opening_phrase() if self.keys[self.start] in _OPENING_PHRASE else self._after_role()
+        return [self.start, later] if later and self._can_go(self.start, later) else [self.start]
+
+    def _first_verb(self, start: int) -> int:
+        return next((at for at in range(start, len(self.keys)) if looks_finite(self.keys[at])), start)
+
+    def _after_opening_phrase(self) -> int | None:
+        """The phrase goes on if its comma only parts a list, a date or a place."""
+        after = self.commas[0] + 1 if self.commas else len(self.keys)
+        subject = self.keys[after : self._first_verb(after)]
+        if not subject or subject[0] in RELATIVES | CONJUNCTIONS | PREPOSITIONS or subject[0].endswith("ing"):
+            return None
+        stands_alone = (THIRD_PERSON | {"it", "its", ",", "and"}).isdisjoint(subject) and not subject[0].isdigit()
+        return after if stands_alone else None
+
+    def _after_role(self) -> int | None:
+        """Where the full name starts in "Veteran ferry captain Ilse Varga has ..."."""
+        name = min([self._first_verb(self.start), *self.commas[:1]]) - 2
+        if name <= self.start + 1 or not (self._is_capitalized(name) and self._is_capitalized(name + 1)):
+            return None
+        role = self.tokens.surface(name - 1)
+        is_role = role.islower() and len(role) > 3 and not role.endswith(("ing", "s"))
+        is_plain = all(
+            is_word(key) and (key == "the" or key not in FUNCTION_WORDS) for key in self.keys[self.start : name]
+        )
+        return name if is_role and is_plain else None
 
     def asides(self) -> Iterator[range]:
         return (cut for cut in self._asides() if self._can_go(cut.start, cut.stop))
@@ -207,10 +215,12 @@ class _Cuts:
         # A verb right after a later comma or dash is the main one, still to come.
         verb_to_come = any(mark > at and looks_finite(self.key(mark + 1)) for mark in self.commas + self.dashes)
         # In "A man injured in a fall after a party has died", the first verb is only a participle.
-        main_verb_later = AUXILIARIES.isdisjoint(self.keys[:at]) and not AUXILIARIES.isdisjoint(self.keys[at + 4 :])
         subject = list(takewhile(lambda key: not looks_finite(key), self.keys[self.start : at]))
+        verb = self.start + len(subject)
+        maybe_participle = self.keys[verb] not in AUXILIARIES and self.key(verb + 1) in PREPOSITIONS
+        main_verb_later = maybe_participle and not AUXILIARIES.isdisjoint(self.keys[at:])
         if "," not in subject and not RELATIVES.isdisjoint(subject):
-            main_verb_later |= AUXILIARIES.isdisjoint(self.keys[self.start + len(subject) + 2 : at])
+            main_verb_later |= AUXILIARIES.isdisjoint(self.keys[verb + 2 : at])
         return (
             closes
             and not verb_to_come

@@ -1,10 +1,10 @@
 """Which lines a summary keeps: the set that is expected to match a good summary best."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from heapq import nlargest
 
 from gistill.summarizing.limits import Limit, count_words
 from gistill.summarizing.salience import Gram, Salience, expected_rouge, grams_of
@@ -13,7 +13,6 @@ from gistill.text.english import FUNCTION_WORDS
 
 _SETS_TRIED = 4
 _MANY_LINES = 60
-_DANGLING = 0.12
 _REPEATED_SHARE = 0.6
 
 
@@ -55,7 +54,7 @@ class Line:
 class _Choice:
     lines: tuple[Line, ...] = ()
     gain: float = 0.0
-    score: float = 0.0
+    score: float = -1.0
 
 
 def keep_lines(
@@ -63,30 +62,27 @@ def keep_lines(
 ) -> list[Line]:
     """A beam search over sets of lines. `most_words` is a limit that a first line may break."""
 
-    def extended(choice: _Choice, line: Line, said: Counter[Gram]) -> _Choice:
-        chosen = tuple(sorted((*choice.lines, line), key=lambda line: line.place))
-        gain = choice.gain + salience.gain(line.grams, said) * (1 - line.doubt)
-        dangling = sum(not after.follows(before) for before, after in pairwise((None, *chosen)) if after)
-        worth = expected_rouge(gain, sum(len(line.words) for line in chosen), usual_words)
-        return _Choice(chosen, gain, worth * (1 - _DANGLING * min(1, 3 / len(chosen))) ** dangling)
+    def extensions(choice: _Choice) -> Iterator[_Choice]:
+        said = Counter(gram for line in choice.lines for gram in line.grams.elements())
+        length = sum(len(line.words) for line in choice.lines)
+        words = min(limit.words, most_words) - sum(line.size for line in choice.lines) if choice.lines else limit.words
+        chars = limit.chars - sum(len(line.text) + 1 for line in choice.lines)
+        for line in lines:
+            if line.size > words or len(line.text) > chars or any(map(line.clashes, choice.lines)):
+                continue
+            chosen = tuple(sorted((*choice.lines, line), key=lambda line: line.place))
+            gain = choice.gain + salience.gain(line.grams, said) * (1 - line.doubt)
+            score = expected_rouge(gain, length + len(line.words), usual_words)
+            if score > choice.score and all(map(Line.follows, chosen, (None, *chosen))):
+                yield _Choice(chosen, gain, score)
 
-    best, choices = None, [_Choice()]
+    if all(line.antecedent for line in lines):
+        lines = [replace(line, antecedent=frozenset()) for line in lines]
+    best, choices = _Choice(), [_Choice()]
     while choices:
-        longer = {}
-        for choice in choices:
-            said = sum((line.grams for line in choice.lines), Counter())
-            words = (min(limit.words, most_words) if choice.lines else limit.words) - sum(
-                line.size for line in choice.lines
-            )
-            chars = limit.chars - sum(len(line.text) + 1 for line in choice.lines)
-            for line in lines:
-                if line.size <= words and len(line.text) <= chars and not any(map(line.clashes, choice.lines)):
-                    option = extended(choice, line, said)
-                    if not choice.lines or option.score > choice.score:
-                        longer[option.lines] = option
-        choices = sorted(longer.values(), key=lambda choice: -choice.score)[
-            : _SETS_TRIED if len(lines) < _MANY_LINES else 1
-        ]
-        if choices and (best is None or choices[0].score > best.score):
-            best = choices[0]
-    return list(best.lines) if best else []
+        best = max(best, choices[0], key=lambda choice: choice.score)
+        longer = {option.lines: option for choice in choices for option in extensions(choice)}
+        choices = nlargest(
+            _SETS_TRIED if len(lines) < _MANY_LINES else 1, longer.values(), key=lambda choice: choice.score
+        )
+    return list(best.lines)

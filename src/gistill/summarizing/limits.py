@@ -7,19 +7,18 @@ from itertools import chain
 
 import regex
 
-from gistill.errors import GistillError
+from gistill.settings.options import Options
 from gistill.summarizing.cuts import shortenings
 from gistill.summarizing.rendering import excerpt
 from gistill.text import chinese
 from gistill.text.english import CONJUNCTIONS, FUNCTION_WORDS, SUBORDINATORS
 from gistill.text.quotes import balanced
 from gistill.text.scripts import script_of
-from gistill.text.tokens import CLAUSE_ENDS, SENTENCE_ENDS, Tokens, is_word, tokenize
+from gistill.text.tokens import PAUSES, Tokens, is_word, tokenize
 
 _WORD = regex.compile(r"\p{Han}|[^\s\p{Han}\u3000-\u303f\uff00-\uff0f\uff1a-\uff20“”]+")
 _CLOSED = regex.compile(r"""(?r)(?:[\p{STerm}…]|\.\.\.)[ "'”’»)\]）」]*""")
 _CHARS_PER_WORD = 6
-_PAUSES = CLAUSE_ENDS | SENTENCE_ENDS
 _CLAUSE_STARTS = SUBORDINATORS | CONJUNCTIONS
 _SHORTEST_CLAUSE = 4
 
@@ -47,13 +46,8 @@ class Limit:
     chars: int = sys.maxsize
 
     @classmethod
-    def of(cls, max_words: int | None, max_chars: int | None) -> "Limit":
-        if max_words is not None and max_chars is not None:
-            raise GistillError("give only one of --max-words and --max-chars.")
-        for flag, value in (("--max-words", max_words), ("--max-chars", max_chars)):
-            if value is not None and (not isinstance(value, int) or value < 1):
-                raise GistillError(f"{flag} must be a whole number of at least 1, not {value}.")
-        return cls(max_words or sys.maxsize, max_chars or sys.maxsize)
+    def of(cls, options: Options) -> "Limit":
+        return cls(options.max_words or sys.maxsize, options.max_chars or sys.maxsize)
 
     def about_words(self, script: str) -> int:
         return max(1, min(self.words, self.chars // (1 if script == "Chinese" else _CHARS_PER_WORD)))
@@ -90,11 +84,11 @@ class Limit:
         def ends_word(end: int) -> bool:
             last = keys[end - 1]
             leads_on = last in FUNCTION_WORDS or (last in chinese.PARTICLES and starts_word[end - 1])
-            is_whole = keys[end] in _PAUSES or starts_word[end]
+            is_whole = keys[end] in PAUSES or starts_word[end]
             return is_whole and not leads_on and (is_word(last) or last in '%)》"')
 
         def ends_clause(end: int) -> bool:
-            pauses = keys[end] in _PAUSES or keys[end] in _CLAUSE_STARTS or (is_chinese and tokens.gap_before(end))
+            pauses = keys[end] in PAUSES or keys[end] in _CLAUSE_STARTS or (is_chinese and tokens.gap_before(end))
             return bool(pauses) and end >= max(_SHORTEST_CLAUSE, ends[0] / 3) and ends_word(end)
 
         for end in chain(filter(ends_clause, ends), filter(ends_word, ends), ends):

@@ -3,15 +3,13 @@
 from functools import cache
 from pathlib import Path
 
-import regex
-
 from gistill.errors import GistillError
 from gistill.models.folder import CONFIG, VOCABULARY, Model
+from gistill.settings.options import check_model
 from gistill.summarizing.hub import gistill_folder
 
 BUNDLED = {"Latin": "en", "Chinese": "zh"}
 _BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
-_HUB_NAME = regex.compile(r"bart|\w[\w.-]*(?:/\w[\w.-]*)?(?:@[\w./-]+)?")
 
 
 def own_folder(name: str | Path) -> Path | None:
@@ -23,10 +21,7 @@ def own_folder(name: str | Path) -> Path | None:
         # A damaged folder of ours should get our diagnosis, not be taken for a transformers folder.
         ours = (path / VOCABULARY).exists() or not (path / CONFIG).exists()
         return path if ours else gistill_folder(str(path))
-    # A mistyped folder must not become a request to the hub.
-    is_local = isinstance(name, Path) or path.exists() or (len(path.parts) > 1 and Path(path.parts[0]).exists())
-    if is_local or not _HUB_NAME.fullmatch(str(name)):
-        raise GistillError(f"there is no model folder {name}. Give en, zh, bart, a model's folder or its hub name.")
+    check_model(name)
     return gistill_folder(str(name))
 
 

@@ -20,12 +20,16 @@ from gistill.summarizing.rendering import excerpt, render
 from gistill.summarizing.trust import is_number
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.placeholders import PLACEHOLDERS
-from gistill.text.tokens import Tokens, is_cjk, is_word
+from gistill.text.tokens import PAUSES, Tokens, is_cjk, is_word
 from gistill.text.vocabulary import END, LINE, PAD, SPECIALS
 
 # Source tokens times beams in one batch. Attention is fastest while that stays in the CPU's cache.
 _BATCH_TOKENS = 24_000
 _ROW_COST = 100
+# A draft ends at the first good place past its minimum, so that has to be well under a limit.
+_SHARE_OF_LIMIT = 0.7
+# Salience alone strings keywords together. These make a skip cost, and an ending inside a clause.
+_CONTINUITY, _CLOSURE = 1.0, 3.0
 # A minimum length above this share of the source would only be met by padding.
 _SOURCE_TOKENS_PER_REQUIRED_TOKEN = 3
 
@@ -73,7 +77,7 @@ class OwnWriter:
         facts = [word not in SPECIALS and is_fact(word) for word in vocabulary.words[: vocabulary.generated]]
         return torch.tensor(facts, device=self.model.network.device)
 
-    def _rules(self, memory: Memory, steered: bool) -> list[Rule]:
+    def _rules(self, memory: Memory, sources: Sequence[Tokens], steered: bool) -> list[Rule]:
         rows, own = memory.own_words.shape
         banned = torch.nn.functional.pad(self._needs_source, (0, own)).repeat(rows, 1).scatter_(1, memory.copies, False)
         settings = self.model.settings.search
@@ -81,8 +85,11 @@ class OwnWriter:
         if settings.block_ngram:
             rules.append(NoRepeats(settings.block_ngram))
         if steered and settings.steering and memory.salience is not None:
-            bonus = settings.steering * memory.salience.sigmoid()
-            rules.append(Steered(memory.copies, bonus[..., 0], bonus[..., 2]))
+            once, _, bigram = memory.salience.sigmoid().unbind(2)
+            pauses = [torch.tensor([key in PAUSES for key in [*source.keys[1:], "."]]) for source in sources]
+            ends_clause = pad_sequence(pauses, batch_first=True).to(once.device)
+            bonuses = once, bigram + _CONTINUITY, _CLOSURE * ends_clause
+            rules.append(Steered(memory.copies, *(settings.steering * bonus for bonus in bonuses)))
         return rules
 
     @torch.no_grad()
@@ -94,7 +101,7 @@ class OwnWriter:
         width = beam or settings.search.beam
         shortest, longest = settings.search.min_tokens, settings.model.target_tokens
         if max_words:
-            shortest = min(max(shortest, int(0.7 * max_words)), int(0.7 * max_words), longest * 2 // 3)
+            shortest = round(_SHARE_OF_LIMIT * min(max_words, longest))
 
         def drafts(sources: list[Tokens]) -> list[list[Written]]:
             memory = self._encode([source.keys for source in sources])
@@ -106,9 +113,9 @@ class OwnWriter:
                 min_tokens=least,
                 max_tokens=longest,
                 length_penalty=settings.search.length_penalty,
-                rules=self._rules(memory, steered),
+                rules=self._rules(memory, sources, steered),
             )
-            return [self._spell(found[row][:width], source, memory, row) for row, source in enumerate(sources)]
+            return [self._spell(found[row][: 2 * width], source, memory, row) for row, source in enumerate(sources)]
 
         return in_batches(
             list(map(self._tokens, texts)),
@@ -126,14 +133,9 @@ class OwnWriter:
             positions = align(keys, source.keys)
             if not PLACEHOLDERS.isdisjoint(keys):
                 self._restore(draft, keys, positions, source, memory, row)
-            lines = [
-                list(group)
-                for is_break, group in groupby(range(len(keys)), lambda at: draft.tokens[at] == LINE)
-                if not is_break
-            ]
-            text = "\n".join(
-                render([keys[at] for at in line], [positions[at] for at in line], source, vocabulary) for line in lines
-            )
+            breaks = [-1, *(at for at, token in enumerate(draft.tokens) if token == LINE), len(keys)]
+            lines = [slice(before + 1, end) for before, end in pairwise(breaks)]
+            text = "\n".join(render(keys[line], positions[line], source, vocabulary) for line in lines)
             written.append(Written(text, draft.score, draft.complete))
         return written
 
@@ -146,7 +148,7 @@ class OwnWriter:
         memory: Memory,
         row: int,
     ) -> None:
-        """Point each placeholder at the source's value of its kind that had the most attention, or else the next one."""
+        """Give each placeholder the source's most attended value of its kind or, without attention, the next."""
         device = self.model.network.device
         taught = self.model.network.teach(
             memory.select(torch.tensor([row], device=device)), torch.tensor([draft.tokens], device=device)
@@ -184,24 +186,34 @@ class OwnWriter:
         sentences = [sentence for window in windows for sentence in window]
         allowed = list(map(shortenings, sentences))
         # Where only one version is allowed, the search could end nowhere else.
-        versions = [[Written(excerpt(sentence, choices[0]), 0.0)] for sentence, choices in zip(sentences, allowed, strict=True)]
+        versions = [
+            [Written(excerpt(sentence, choices[0]), 0.0)] for sentence, choices in zip(sentences, allowed, strict=True)
+        ]
         if open_rows := [row for row, choices in enumerate(allowed) if len(choices) > 1]:
             whole = self._encode([[key for sentence in window for key in sentence.keys] for window in windows])
-            stretches = torch.tensor([
-                (number, *edges)
-                for number, window in enumerate(windows)
-                for edges in pairwise(accumulate(map(len, window), initial=0))
-            ])
+            stretches = torch.tensor(
+                [
+                    (number, *edges)
+                    for number, window in enumerate(windows)
+                    for edges in pairwise(accumulate(map(len, window), initial=0))
+                ]
+            )
             # Beams beyond a sentence's versions would be computed for nothing.
-            for width, group in groupby(sorted(open_rows, key=lambda row: len(allowed[row])), lambda row: min(beam, len(allowed[row]))):
+            for width, group in groupby(
+                sorted(open_rows, key=lambda row: len(allowed[row])), lambda row: min(beam, len(allowed[row]))
+            ):
                 rows = list(group)
                 memory = self.model.network.narrow(whole, *stretches[rows].T.to(whole.copies.device))
-                for row, found in zip(rows, self._search_among(memory, [allowed[row] for row in rows], width), strict=True):
+                for row, found in zip(
+                    rows, self._search_among(memory, [allowed[row] for row in rows], width), strict=True
+                ):
                     versions[row] = [Written(excerpt(sentences[row], positions), score) for positions, score in found]
         remaining = iter(versions)
         return [[next(remaining) for _ in window] for window in windows]
 
-    def _search_among(self, memory: Memory, allowed: list[list[list[int]]], beam: int) -> list[list[tuple[list[int], float]]]:
+    def _search_among(
+        self, memory: Memory, allowed: list[list[list[int]]], beam: int
+    ) -> list[list[tuple[list[int], float]]]:
         """For each row, the best of its allowed sequences of source positions, with their scores."""
         by_ids = [
             {tuple(copies[at] for at in positions): positions for positions in choices}
@@ -211,4 +223,7 @@ class OwnWriter:
         outputs = [torch.tensor([[*ids, END] + [PAD] * (steps - len(ids)) for ids in choices]) for choices in by_ids]
         rule = OneOf(pad_sequence(outputs, batch_first=True).to(memory.copies.device))
         found = search(self.model.network, memory, beam=beam, max_tokens=steps, rules=[rule])
-        return [[(choices[tuple(draft.tokens)], draft.score) for draft in drafts[:beam]] for choices, drafts in zip(by_ids, found, strict=True)]
+        return [
+            [(choices[tuple(draft.tokens)], draft.score) for draft in drafts[:beam]]
+            for choices, drafts in zip(by_ids, found, strict=True)
+        ]

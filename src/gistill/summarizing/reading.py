@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from gistill.summarizing.salience import Gram, Salience, grams_of
 from gistill.summarizing.source import Sentence
@@ -32,7 +32,7 @@ def by_new_salience(
             yield sentences[fresh[1]]
 
 
-def in_order(sentences: Sequence[Sentence]) -> list[Sentence]:
+def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:
     return sorted(sentences, key=lambda sentence: sentence.number)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from gistill.text.tokens import SENTENCE_ENDS, Tokens, is_cjk, is_word
 from gistill.text.vocabulary import Vocabulary
@@ -36,6 +37,8 @@ def _spelling(key: str, position: int | None, source: Tokens, vocabulary: Vocabu
 def _gap(left: _Piece, right: _Piece, source: Tokens, chinese: bool) -> str:
     if left.position is not None and right.position == left.position + 1:
         gap = source.gap_before(left.position + 1)
+        if chinese and "\n" in gap and not is_word(left.key):
+            return ""
         return " " if any(map(str.isspace, gap)) else gap
     if chinese or (is_cjk(left.key) and is_cjk(right.key)):
         both_latin = all(is_word(piece.key) and piece.key.isascii() and piece.text.isascii() for piece in (left, right))
@@ -56,7 +59,7 @@ def render(keys: Sequence[str], positions: Sequence[int | None], source: Tokens,
             open_quotes = open_quotes | {key} if opens else open_quotes - {key}
         pieces.append(_Piece(key, _spelling(key, position, source, vocabulary, alone), position, opens))
     chinese = vocabulary.script == "Chinese"
-    gaps = [_gap(left, right, source, chinese) for left, right in zip(pieces, pieces[1:], strict=False)]
+    gaps = [_gap(left, right, source, chinese) for left, right in pairwise(pieces)]
     texts = [piece.text for piece in pieces]
     first = next((number for number, key in enumerate(keys) if is_word(key)), None)
     if first is not None and (not chinese or positions[first] is not None):

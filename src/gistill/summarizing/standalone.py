@@ -41,6 +41,7 @@ _CAPTION_VERBS = word_set(
     shares enjoys trains addresses attends leaves talks looks wheels strikes shoots controls tussles parades"""
 )
 _OWN_TEXT = word_set("paper study report work article")
+FRAGMENT = 0.3  # the doubt in what is not a whole statement
 _LONGEST_QUOTATION = 6
 _FARTHEST_ANTECEDENT = 5
 
@@ -53,7 +54,7 @@ def doubt_of(text: str) -> float:
     if not words or _FURNITURE.search(text):
         return 1.0
     found = enclosures(tokens)
-    signs = [(0.3, found.unclosed or found.unopened), (0.3, "?" in keys[-2:]), (0.3, _LINK.search(text))]
+    signs = [(FRAGMENT, found.unclosed or found.unopened), (FRAGMENT, "?" in keys[-2:]), (FRAGMENT, _LINK.search(text))]
     if not any(map(is_cjk, words)):
         quoted = {at for first, last in found.pairs for at in range(first, last)}
         verb = next((at for at, key in enumerate(keys) if looks_finite(key) or key in _CAPTION_VERBS), None)
@@ -64,8 +65,8 @@ def doubt_of(text: str) -> float:
                 is_caption or "pictured" in keys or (verb and keys[verb] in AUXILIARIES and "seen" in keys[verb:][:2]),
             ),
             (0.05, any(key in SPEAKERS and at not in quoted for at, key in enumerate(keys))),
-            (0.3, len(quoted) >= len(keys) - 2),
-            (0.3, len(words) < 5),
+            (FRAGMENT, len(quoted) >= len(keys) - 2),
+            (FRAGMENT, len(words) < 5),
             (0.5, sum(word[0].isdigit() for word in words) > len(words) / 2),
             (0.08, verb is None),
             (0.2, not is_closed(text)),

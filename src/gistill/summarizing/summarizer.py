@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -10,33 +10,26 @@ from gistill.errors import GistillError
 from gistill.files.limits import check_document_size
 from gistill.models.devices import choose_device
 from gistill.models.folder import Model
-from gistill.summarizing import pipeline
+from gistill.settings.options import Options
+from gistill.summarizing.choosing import extract, rewrite
+from gistill.summarizing.drafting import Writer, draft, write_plain
 from gistill.summarizing.hub import HubWriter
+from gistill.summarizing.job import Job
 from gistill.summarizing.limits import Limit, count_words
 from gistill.summarizing.locating import BUNDLED, bundled_model, own_folder
 from gistill.summarizing.own_writer import OwnWriter
-from gistill.summarizing.pipeline import Job, Writer
 from gistill.summarizing.salience import weigh
 from gistill.summarizing.source import Source
-from gistill.summarizing.summary import Summary, find_spans
+from gistill.summarizing.summary import Summary
 from gistill.summarizing.trust import Checker
 from gistill.text.scripts import script_counts
 
 Text = str | Sequence[str]  # several texts get one summary together
 
-WIDEST_BEAM = 64
 _CHUNK_TEXTS, _CHUNK_CHARS = 64, 1_000_000
 _SHORT_SENTENCE = 25
 # A model can work with a text of which this much is in its script.
 _READABLE_SHARE = 0.25
-
-
-@dataclass(frozen=True)
-class _Options:
-    limit: Limit
-    plain: bool | None
-    extractive: bool
-    beam: int | None
 
 
 class Summarizer:
@@ -95,13 +88,9 @@ class Summarizer:
         """
         if isinstance(texts, str):
             raise GistillError("summarize_many takes several texts. For one, call summarize.")
-        if plain and extractive:
-            raise GistillError("give only one of --plain and --extractive.")
-        if beam is not None and not 1 <= beam <= WIDEST_BEAM:
-            raise GistillError(f"--beam must be between 1 and {WIDEST_BEAM}, not {beam}.")
-        return self._stream(texts, _Options(Limit.of(max_words, max_chars), plain, extractive, beam), strict)
+        return self._stream(texts, Options(None, max_words, max_chars, plain, extractive, beam), strict)
 
-    def _stream(self, texts: Iterable[Text], options: _Options, strict: bool) -> Iterator[Summary]:
+    def _stream(self, texts: Iterable[Text], options: Options, strict: bool) -> Iterator[Summary]:
         # A hub model takes seconds a text and gains nothing from a batch.
         for chunk in _chunks(texts, 1 if isinstance(self._writer, HubWriter) else _CHUNK_TEXTS):
             for summary in self._summarize(chunk, options):
@@ -127,7 +116,8 @@ class Summarizer:
         )
         reader = "the bundled models" if writer is None else self.name
         raise GistillError(
-            f"the text is in {'an unknown' if script == 'other' else script} script, which {reader} cannot read. {way_out}."
+            f"the text is in {'an unknown' if script == 'other' else script} script, "
+            f"which {reader} cannot read. {way_out}."
         )
 
     def _is_common(self, key: str) -> bool:
@@ -154,15 +144,15 @@ class Summarizer:
         )
         is_short = len(source.sentences) == 1 and count_words(source.text) <= _SHORT_SENTENCE
         if source.sentences and (not script or (is_short and limit.allows(source.text))):
-            job.text = limit.fit(source.sentences[0].text)
+            job.text, job.window = limit.fit(source.sentences[0].text), source.sentences[:1]
         return job
 
-    def _summarize(self, chunk: list[list[str]], options: _Options) -> Iterator[Summary]:
+    def _summarize(self, chunk: list[list[str]], options: Options) -> Iterator[Summary]:
         jobs: list[Job | GistillError] = []
         by_script = defaultdict(list)
         for documents in chunk:
             try:
-                jobs.append(job := self._job(documents, options.limit))
+                jobs.append(job := self._job(documents, Limit.of(options)))
             except GistillError as error:
                 jobs.append(error)
                 continue
@@ -171,15 +161,14 @@ class Summarizer:
         for script, group in by_script.items():
             self._run(group, script, options)
         for done in jobs:
-            yield Summary("", read=0.0, error=str(done)) if isinstance(done, GistillError) else _summary(done)
+            yield Summary("", read=0.0, error=str(done)) if isinstance(done, GistillError) else done.summary()
 
-    def _run(self, jobs: list[Job], script: str, options: _Options) -> None:
+    def _run(self, jobs: list[Job], script: str, options: Options) -> None:
         writer = self.writer_for(script)
         own = writer.model if isinstance(writer, OwnWriter) else None
         plain = options.plain if options.plain is not None else own is not None and own.settings.search.plain
-        max_words = jobs[0].asked_words
         if plain and not options.extractive:
-            return pipeline.write_plain(jobs, writer, options.beam, max_words)
+            return write_plain(jobs, writer, options.beam)
         # Without a head for this script, the bundled Latin one still weighs words by place and repetition.
         scorer = (
             own
@@ -190,16 +179,11 @@ class Summarizer:
             job.salience = salience
         if options.extractive:
             for job in jobs:
-                pipeline.extract(job, writer.usual_words)
+                extract(job, writer.usual_words)
         elif isinstance(writer, OwnWriter) and writer.model.settings.search.rewrite:
-            pipeline.rewrite(jobs, writer, options.beam)
+            rewrite(jobs, writer, options.beam)
         else:
-            pipeline.draft(jobs, writer, options.beam, max_words)
-
-
-def _summary(job: Job) -> Summary:
-    window = [(sentence.document, sentence.start, sentence.end) for sentence in job.window]
-    return Summary(job.text, find_spans(job.text, job.source), job.checker.unsupported(job.text), job.read, window)
+            draft(jobs, writer, options.beam)
 
 
 def _chunks(texts: Iterable[Text], size: int) -> Iterator[list[list[str]]]:

@@ -19,7 +19,7 @@ _OTHER_FINITE = word_set(
     requires contains means propose proposes presents introduce introduces describes develop demonstrate
     demonstrates achieves achieve outperforms consists expect expects"""
 )
-_NOT_PAST = word_set("red bed need speed seed feed hundred indeed ahmed mohammed fred ted ed aged united")
+_NOT_PAST = word_set("red bed need speed seed feed hundred indeed ahmed mohammed fred ted ed aged united pictured")
 PREPOSITIONS = word_set(
     """about across after against along among around at before behind between by despite during following for from in
     inside into near of on outside over since through throughout to towards under with within"""

@@ -23,6 +23,10 @@ _OPENS_SPEECH = (": ", "said , ", "says , ", "added , ", "saying , ", "wrote , "
 _ATTRIBUTION = regex.compile(r" (?:\w+ ){0,2}(?:asked|asks|said|says|wrote|shouted|yelled|replied) ?[.,]")
 # sentencex takes these for the end of a sentence when a capital follows.
 _TITLES = regex.compile(r"(?r)\b(?:Ms|Mx|Ft|Eqs?|approx|Spc|Atty|Gens)")
+# And it takes these for abbreviations, even before a capital.
+_PLAIN_WORDS = regex.compile(r"(?r)\b(?:May|[Nn]o|ill|miss|art|me|ore|fig|arc|con|rep|ID|LA|etc|War I)")
+# And it takes these for abbreviations, even before a capital.
+_PLAIN_WORDS = regex.compile(r"(?r)\b(?:May|[Nn]o|ill|miss|art|me|ore|fig|arc|con|rep|ID|LA|etc|War I)")
 _LIST_NUMBER = regex.compile(r"(?r)(?<![\dA-Za-z.~-])[\dA-Z]\.")
 _CONTINUES = frozenset(",;:，；：、")
 _CONTEXT = 40
@@ -120,6 +124,8 @@ def _ends_sentence(line: str, marks: regex.Match[str], end: int) -> bool:
         return False
     if following.islower() and (quoted or "…" in mark or mark.count(".") > 1):
         return False
+    if mark == "." and following.isupper() and _PLAIN_WORDS.match(line, 0, marks.start()):
+        return True
     is_title = mark == "." and _TITLES.match(line, 0, marks.start())
     return not is_title and _sentencex_splits(line, marks.end())
 

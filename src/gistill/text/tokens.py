@@ -46,6 +46,7 @@ _SAME_MARK = {
 
 SENTENCE_ENDS = frozenset(".!?。")
 CLAUSE_ENDS = frozenset({",", ";", ":", "--"})
+PAUSES = SENTENCE_ENDS | CLAUSE_ENDS
 
 
 @dataclass(frozen=True)

@@ -80,5 +80,6 @@ class Checkpoint:
         ]
         if changed:
             raise GistillError(
-                f"cannot resume {folder} with changed settings: {', '.join(changed)}. Repeat the first command, or {way_on}"
+                f"cannot resume {folder} with changed settings: {', '.join(changed)}. "
+                f"Repeat the first command, or {way_on}"
             )

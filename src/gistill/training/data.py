@@ -8,6 +8,7 @@ import numpy as np
 
 from gistill.errors import GistillError
 from gistill.files import Pair, Pairs
+from gistill.summarizing.source import keys_of
 from gistill.text.vocabulary import Tokenizer
 from gistill.training.corpus import Corpus, document_digest, load_corpus
 
@@ -27,9 +28,9 @@ def training_split(splits: dict[str, Pairs]) -> Pairs:
     raise GistillError(f"the data has no training split, only: {', '.join(splits)}. Name its files train*.")
 
 
-def _sample(pairs: Iterable[Pair], size: int, tokenizer: Tokenizer) -> list[Pair]:
+def sample(pairs: Iterable[Pair], size: int) -> list[Pair]:
     """A sample that does not depend on the order of the file."""
-    usable = (pair for pair in pairs if tokenizer.keys(pair.document[:2000]))
+    usable = (pair for pair in pairs if keys_of(pair.document[:2000]))
     return heapq.nsmallest(size, usable, key=lambda pair: document_digest(pair.document))
 
 
@@ -46,7 +47,7 @@ def prepare(
         notify(corpus.skipped)
     rows = np.arange(len(corpus))
     if "validation" in splits:
-        validation = _sample(splits["validation"], most_validation, tokenizer)
+        validation = sample(splits["validation"], most_validation)
         if not validation:
             raise GistillError(f"{splits['validation'].name} has no usable pair.")
     else:
@@ -59,7 +60,7 @@ def prepare(
         held_out = documents[: min(most_validation, max(1, len(documents) // 10))]
         rows = rows[corpus.digests > held_out[-1]]
         texts = {digest: pair for pair in pairs if (digest := document_digest(pair.document)) <= held_out[-1]}
-        validation = _sample(texts.values(), len(held_out), tokenizer)
+        validation = sample(texts.values(), len(held_out))
         notify(f"There is no validation split, so {len(corpus) - len(rows):,} pairs are set aside.")
     for name in ("validation", "test"):
         if name in splits:
@@ -68,6 +69,7 @@ def prepare(
                 notify(str(splits[name].skipped))
             if leaked := np.isin(digests, corpus.digests).sum():
                 notify(
-                    f"{leaked:,} of {len(digests):,} {name} documents also occur in training. `gistill clean` removes them."
+                    f"{leaked:,} of {len(digests):,} {name} documents also occur in training. "
+                    "gistill clean removes them."
                 )
     return TrainingData(pairs.name, corpus, rows, validation)

@@ -107,9 +107,7 @@ class Trainer:
             while position.progress < 1:
                 bad_steps = 0 if self._step() else bad_steps + 1
                 if bad_steps >= _MOST_BAD_STEPS:
-                    raise GistillError(
-                        f"training diverged at step {position.step}. {self.out} keeps the last good checkpoint. Lower training.learning_rate."
-                    )
+                    raise self._diverged()
                 position.step += 1
                 position.seconds = time.monotonic() - began
                 before, position.progress = position.progress, self._progress()
@@ -118,7 +116,8 @@ class Trainer:
                 if validating:
                     self._validate()
                     position.seconds = time.monotonic() - began
-                if validating or stop.is_set() or time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
+                overdue = time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
+                if (validating or overdue or stop.is_set()) and not bad_steps:
                     self.save_checkpoint()
                 if stop.is_set():
                     self.monitor.notify(f"Stopped at step {position.step:,}. The same command with --resume goes on.")
@@ -137,7 +136,14 @@ class Trainer:
             f"{name} {' / '.join(f'{x:.1f}' for x in row)}" for name, row in best.record["scores"].items()
         )
         self.monitor.notify(
-            f"ROUGE-1 / -2 / -Lsum on {len(self.validator.pairs):,} validation pairs: {scores}.\nThe model is in {self.out}."
+            f"ROUGE-1 / -2 / -Lsum on {len(self.validator.pairs):,} validation pairs: {scores}.\n"
+            f"The model is in {self.out}."
+        )
+
+    def _diverged(self) -> GistillError:
+        return GistillError(
+            f"training diverged at step {self.position.step}. {self.out} keeps the last good checkpoint. "
+            "Lower training.learning_rate."
         )
 
     def _progress(self) -> float:
@@ -199,9 +205,7 @@ class Trainer:
         result = self.validator(self.candidate)
         nll = result.losses["nll"]
         if not math.isfinite(nll):
-            raise GistillError(
-                f"training diverged at step {position.step}. {self.out} keeps the last good checkpoint. Lower training.learning_rate."
-            )
+            raise self._diverged()
         lower = position.lowest_loss is None or nll < position.lowest_loss
         position.lowest_loss = nll if lower else position.lowest_loss
         position.stalls += not lower

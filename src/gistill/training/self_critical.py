@@ -32,7 +32,8 @@ def reward(tokens: Sequence[int], reference: Sequence[int], vocabulary: Vocabula
 def policy_loss(network: Network, memory: Memory, samples: Sequence[Draft], advantages: Sequence[float]) -> Tensor:
     """Rescore the samples in one teacher-forced pass."""
     ids = [torch.tensor(draft.tokens + [END] * draft.complete) for draft in samples]
-    log_probs = network.teach(memory, pad_sequence(ids, batch_first=True).to(network.device)).log_probs
+    target = pad_sequence(ids, batch_first=True, padding_value=-1).to(network.device)
+    log_probs = network.teach(memory, target.clamp(min=0), target >= 0).log_probs
     return -(log_probs.sum(1) * log_probs.new_tensor(advantages)).sum()
 
 
@@ -41,12 +42,13 @@ def self_critical_loss(model: Model, memory: Memory, references: Tensor) -> Tens
     network, longest = model.network, model.settings.model.target_tokens
     was_training = network.training
     network.eval()
+    # Most samples lose to the baseline, so probability would drain into any token that could not be sampled.
     # Weights cast without gradients must not stay in autocast's cache for the rescoring.
     with torch.autocast(
         network.device.type, enabled=torch.is_autocast_enabled(network.device.type), cache_enabled=False
     ):
         greedy, sampled = (
-            [drafts[0] for drafts in search(network, memory, beam=1, max_tokens=longest, sample=sample)]
+            [drafts[0] for drafts in search(network, memory, beam=1, min_tokens=0, max_tokens=longest, sample=sample)]
             for sample in (False, True)
         )
     network.train(was_training)

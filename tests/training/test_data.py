@@ -1,0 +1,96 @@
+import gzip
+
+import numpy as np
+import pytest
+import tiny
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gistill import GistillError
+from gistill.files import open_corpus
+from gistill.models.batch import Example
+from gistill.settings import preset_settings
+from gistill.text.vocabulary import Tokenizer
+from gistill.training import corpus as corpus_module
+from gistill.training.batches import BatchOrder
+from gistill.training.corpus import document_digest, load_corpus
+from gistill.training.data import prepare
+from gistill.training.vectors import load_vectors
+
+TOKENIZER = Tokenizer("Latin", placeholders=False)
+
+
+@given(st.integers(1, 300), st.integers(1, 20), st.integers(0, 3))
+def test_an_epoch_holds_every_pair_once(count, size, epoch):
+    order = BatchOrder(np.arange(count), np.arange(count) % 17, size, seed=1)
+    steps = range(epoch * order.per_epoch, (epoch + 1) * order.per_epoch)
+    assert sorted(row for step in steps for row in order[step]) == list(range(count))
+
+
+def test_batches_need_little_padding():
+    lengths = np.random.default_rng(0).integers(50, 800, 2000)
+    order = BatchOrder(np.arange(2000), lengths, 16, seed=0)
+    assert sum(lengths[order[step]].max() * len(order[step]) for step in range(order.per_epoch)) < 1.05 * lengths.sum()
+
+
+def test_the_cached_corpus_gives_the_examples_of_the_texts(monkeypatch):
+    pairs = tiny.orders(120)
+    load_corpus(open_corpus(pairs)["all"], TOKENIZER, 12)
+    monkeypatch.delattr(corpus_module, "_write")
+    corpus = load_corpus(open_corpus(pairs)["all"], TOKENIZER, 12)
+    assert isinstance(corpus.numbers.base, np.memmap)
+
+    model = tiny.model()
+    model.vocabulary = vocabulary = corpus.vocabulary(np.arange(120), preset_settings().model, "Latin")
+    assert vocabulary.index["ordered"] < vocabulary.generated <= vocabulary.index["shop"]
+    assert pairs[0][1].split()[0].lower() not in vocabulary.index
+    for (document, summary), cached in zip(
+        pairs, corpus.examples(range(120), corpus.renumbering(vocabulary)), strict=True
+    ):
+        direct = Example.of(vocabulary, TOKENIZER.keys(document)[:12], TOKENIZER.summary_keys(summary))
+        words, expected = np.concatenate(cached), np.concatenate(direct)
+        assert (words[:, None] == words).tolist() == (expected[:, None] == expected).tolist()
+        assert words.clip(max=len(vocabulary)).tolist() == expected.clip(max=len(vocabulary)).tolist()
+
+
+def test_a_repeated_document_is_never_on_both_sides_of_the_split():
+    data = prepare(open_corpus(tiny.orders(50) * 2), TOKENIZER, 100, 500, print)
+    held_out = {document_digest(pair.document) for pair in data.validation}
+    assert (len(held_out), len(data.rows)) == (5, 90)
+    assert held_out.isdisjoint(data.corpus.digests[data.rows].tolist())
+
+
+def test_test_documents_in_training_are_counted_in_any_spelling():
+    train, notices = tiny.orders(20), []
+    test = [(document.lower().replace(".", " ."), summary) for document, summary in train[:3]] + tiny.orders(4, seed=1)
+    prepare(open_corpus({"train": train, "test": test}), TOKENIZER, 100, 500, notices.append)
+    assert any(notice.startswith("3 of 7 test documents also occur in training") for notice in notices)
+
+
+@pytest.mark.parametrize(("size", "header", "name"), [(5, "", "glove.txt"), (40, "4 40\n", "word2vec.vec.gz")])
+def test_vectors_of_any_size_keep_their_geometry(tmp_path, size, header, name):
+    vectors = torch.randn(4, size, generator=torch.Generator().manual_seed(0))
+    lines = [
+        " ".join([word, *map(str, vector.tolist())])
+        for word, vector in zip(["A", "b", "c", "other"], vectors, strict=True)
+    ]
+    content = (header + " \r\n".join(lines)).encode()
+    (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+    model = tiny.model()
+    assert load_vectors(model, str(tmp_path / name)) == 3
+    ratios = torch.pdist(model.network.embedding.weight[5:8, :size].detach()) / torch.pdist(vectors[:3])
+    assert ratios.max() == pytest.approx(ratios.min().item(), rel=1e-3)
+
+
+def test_a_broken_line_of_vectors_is_named(tmp_path):
+    (tmp_path / "v.txt").write_text("a 1 2\nb 1 x\n")
+    with pytest.raises(GistillError, match=r"v\.txt:2"):
+        load_vectors(tiny.model(), str(tmp_path / "v.txt"))
+
+
+def test_a_hub_models_embeddings_put_related_words_together():
+    model = tiny.model(words=["north", "south", "dog", "cat", "red", "blue"])
+    assert load_vectors(model, "google-t5/t5-small") == 6
+    vectors = model.network.embedding.weight[5:].detach()
+    assert (torch.cdist(vectors, vectors) + 99 * torch.eye(6)).argmin(1).tolist() == [1, 0, 3, 2, 5, 4]
