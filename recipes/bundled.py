@@ -58,6 +58,7 @@ RECIPES = {
             "model.generated_words": 3000,
             "model.source_tokens": 256,
             "model.target_tokens": 40,
+            "search.beam": 10,
             "training.batch_size": 32,
             "training.vectors": "google-bert/bert-base-chinese",
         },

@@ -11,10 +11,11 @@ from gistill import GistillError
 from gistill.files import open_corpus
 from gistill.models.batch import Example
 from gistill.settings import preset_settings
+from gistill.text.digest import digest
 from gistill.text.vocabulary import Tokenizer
 from gistill.training import corpus as corpus_module
 from gistill.training.batches import BatchOrder
-from gistill.training.corpus import document_digest, load_corpus
+from gistill.training.corpus import load_corpus
 from gistill.training.data import prepare
 from gistill.training.vectors import load_vectors
 
@@ -56,7 +57,7 @@ def test_the_cached_corpus_gives_the_examples_of_the_texts(monkeypatch):
 
 def test_a_repeated_document_is_never_on_both_sides_of_the_split():
     data = prepare(open_corpus(tiny.orders(50) * 2), TOKENIZER, 100, 500, print)
-    held_out = {document_digest(pair.document) for pair in data.validation}
+    held_out = {digest(pair.document) for pair in data.validation}
     assert (len(held_out), len(data.rows)) == (5, 90)
     assert held_out.isdisjoint(data.corpus.digests[data.rows].tolist())
 

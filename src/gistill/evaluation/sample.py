@@ -11,6 +11,7 @@ from gistill.files.disk import format_of
 from gistill.files.pairs import PairReader
 from gistill.files.splits import split_named
 from gistill.files.tables import TABLES, read_rows
+from gistill.text.digest import digest
 
 # A larger training split would take longer to search than most evaluations take to run.
 _SEARCHED_BYTES, _SEARCHED_PAIRS = 16 << 20, 100_000
@@ -112,12 +113,8 @@ def count_seen(pairs: Sequence[Pair], training: Pairs | None) -> int | None:
     if training is None or sum(path.stat().st_size for path in training.paths) > _SEARCHED_BYTES:
         return None
     try:
-        keys = [_key(pair) for pair in islice(training, _SEARCHED_PAIRS + 1)]
+        keys = [digest(pair.document) for pair in islice(training, _SEARCHED_PAIRS + 1)]
     except GistillError:  # The split under test can be scored whatever state the other is in.
         return None
     seen = set(keys)
-    return sum(_key(pair) in seen for pair in pairs) if len(keys) <= _SEARCHED_PAIRS else None
-
-
-def _key(pair: Pair) -> int:
-    return hash("".join(pair.document.casefold().split()))
+    return sum(digest(pair.document) in seen for pair in pairs) if len(keys) <= _SEARCHED_PAIRS else None

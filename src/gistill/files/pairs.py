@@ -23,12 +23,12 @@ class Pairs:
         self.name = name
         self.paths = tuple(paths)
         self.skipped = Skipped()
-        self._read = read
+        self.read = read  # one pass, which reports unusable rows to the `Skipped` that it is given
         self._identity = identity
 
     def __iter__(self) -> Iterator[Pair]:
         self.skipped = Skipped()
-        return iter(self._read(self.skipped))
+        return iter(self.read(self.skipped))
 
     def __repr__(self) -> str:
         return f"Pairs({self.name!r})"
@@ -45,7 +45,7 @@ class Pairs:
     def chain(*several: "Pairs", name: str = "") -> "Pairs":
         return Pairs(
             name or " + ".join(pairs.name for pairs in several),
-            lambda skipped: (pair for pairs in several for pair in pairs._read(skipped)),
+            lambda skipped: (pair for pairs in several for pair in pairs.read(skipped)),
             lambda: (part for pairs in several for part in pairs._identity()),
             (path for pairs in several for path in pairs.paths),
         )

@@ -1,6 +1,6 @@
 """One beam search, with greedy, sampling and constraints, for every architecture."""
 
 from gistill.search.beam import Draft, search
-from gistill.search.rules import Banned, NoRepeats, OneOf, Rule, Steered
+from gistill.search.rules import Banned, NoRepeats, OneOf, Rule
 
-__all__ = ["Banned", "Draft", "NoRepeats", "OneOf", "Rule", "Steered", "search"]
+__all__ = ["Banned", "Draft", "NoRepeats", "OneOf", "Rule", "search"]

@@ -23,13 +23,13 @@ class Draft:
 
 
 def _limit(scores: Tensor, ending: Tensor, length: int, shortest: Tensor, longest: Tensor, own_words: Tensor) -> None:
+    """Apply the length limits and hide other documents' words. `ending` is END's score before any rule."""
     if own := own_words.shape[1]:
         scores[..., -own:].masked_fill_(own_words[:, None] == PAD, -torch.inf)
     full = length >= longest
-    ruled = scores[..., END].clone()
+    allowed = (length >= shortest)[:, None] & scores[..., END].isfinite()
     scores[full] = -torch.inf
-    allowed = (length >= shortest)[:, None] & ruled.isfinite()
-    scores[..., END] = torch.where(allowed, ruled, ending + _LAST_RESORT * ~full[:, None])
+    scores[..., END] = torch.where(allowed | full[:, None], ending, ending + _LAST_RESORT)
 
 
 @torch.no_grad()

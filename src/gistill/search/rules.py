@@ -6,8 +6,6 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from gistill.text.vocabulary import END
-
 
 class Rule(Protocol):
     def __call__(self, scores: Tensor, written: Tensor, documents: Tensor) -> None:
@@ -52,23 +50,3 @@ class OneOf:
         following = outputs[:, None, :, steps] * begun
         allowed = scores.gather(2, following)
         scores.fill_(-torch.inf).scatter_(2, following, allowed)
-
-
-@dataclass(frozen=True)
-class Steered:
-    """Bonuses, each [all documents, source], for copying a token, going on to the next one, and ending with it."""
-
-    copies: Tensor  # output ids
-    first_use: Tensor
-    going_on: Tensor
-    ending: Tensor
-
-    def __call__(self, scores: Tensor, written: Tensor, documents: Tensor) -> None:
-        copies = self.copies[documents, None].expand(-1, scores.shape[1], -1)
-        unwritten = torch.ones_like(scores).scatter_(2, written, 0.0).gather(2, copies)
-        bonus = self.first_use[documents, None] * unwritten
-        if written.shape[2]:
-            latest = copies == written[..., -1:]
-            bonus[..., 1:] += (latest * self.going_on[documents, None])[..., :-1]
-            scores[..., END] += (latest * self.ending[documents, None]).amax(2)
-        scores += torch.zeros_like(scores).scatter_reduce_(2, copies, bonus, "amax")

@@ -101,7 +101,6 @@ class SearchSettings(Section):
     plain: bool = True
     rewrite: bool = False
     salience_weight: NonNegativeFloat = 0.0
-    steering: NonNegativeFloat = 0.0
     usual_words: PositiveInt = 55
     calibrate: bool = True
 

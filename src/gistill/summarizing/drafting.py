@@ -25,15 +25,15 @@ Writer = OwnWriter | HubWriter
 _MOST_ROUNDS = 24
 _ROOM_FOR_A_ROUND = 0.6  # of a usual summary
 # What a fault costs a draft, in nats per token.
-_TEAR, _SPLICE, _BROKEN_OFF = 0.5, 0.2, 1.0
+_TEAR, _SPLICE, _BROKEN_OFF = 1.0, 0.2, 1.0
 
 
 def _write(
-    writer: Writer, windows: Sequence[Sequence[Sentence]], beam: int | None, max_words: int | None, plain: bool = False
+    writer: Writer, windows: Sequence[Sequence[Sentence]], beam: int | None, max_words: int | None
 ) -> list[list[Written]]:
     texts = list(map(joined, windows))
     if isinstance(writer, OwnWriter):
-        drafts = writer.write(texts, beam=beam, max_words=max_words, steered=not plain)
+        drafts = writer.write(texts, beam=beam, max_words=max_words)
     else:
         drafts = [
             [Written("\n".join(split_sentences(text)), -rank, is_closed(text)) for rank, text in enumerate(found)]
@@ -60,7 +60,7 @@ def write_plain(jobs: Sequence[Job], writer: Writer, beam: int | None) -> None:
         sizes = _sizes(writer, job.source.sentences)
         job.window = job.source.sentences[: len(next(runs(sizes, int, writer.window))) + 1]
         job.read = min(1.0, writer.window / max(sum(sizes), 1))
-    written = _write(writer, [job.window for job in jobs], beam, jobs[0].asked_words, plain=True)
+    written = _write(writer, [job.window for job in jobs], beam, jobs[0].asked_words)
     for job, drafts in zip(jobs, written, strict=True):
         job.text = job.limit.fit(drafts[0].text if drafts else job.sentences[0].text)
 

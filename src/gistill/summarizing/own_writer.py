@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from gistill.models.batch import Example, collate
 from gistill.models.folder import Model
 from gistill.models.network import Memory
-from gistill.search import Banned, Draft, NoRepeats, OneOf, Rule, Steered, search
+from gistill.search import Banned, Draft, NoRepeats, OneOf, Rule, search
 from gistill.summarizing.alignment import align
 from gistill.summarizing.batching import in_batches, runs
 from gistill.summarizing.cuts import shortenings
@@ -20,7 +20,7 @@ from gistill.summarizing.rendering import excerpt, render
 from gistill.summarizing.trust import is_number
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.placeholders import PLACEHOLDERS
-from gistill.text.tokens import PAUSES, Tokens, is_cjk, is_word
+from gistill.text.tokens import Tokens, is_cjk, is_word
 from gistill.text.vocabulary import END, LINE, PAD, SPECIALS
 
 # Source tokens times beams in one batch. Attention is fastest while that stays in the CPU's cache.
@@ -28,8 +28,6 @@ _BATCH_TOKENS = 24_000
 _ROW_COST = 100
 # A draft ends at the first good place past its minimum, so that has to be well under a limit.
 _SHARE_OF_LIMIT = 0.7
-# Salience alone strings keywords together. These make a skip cost, and an ending inside a clause.
-_CONTINUITY, _CLOSURE = 1.0, 3.0
 # A minimum length above this share of the source would only be met by padding.
 _SOURCE_TOKENS_PER_REQUIRED_TOKEN = 3
 
@@ -77,24 +75,18 @@ class OwnWriter:
         facts = [word not in SPECIALS and is_fact(word) for word in vocabulary.words[: vocabulary.generated]]
         return torch.tensor(facts, device=self.model.network.device)
 
-    def _rules(self, memory: Memory, sources: Sequence[Tokens], steered: bool) -> list[Rule]:
+    def _rules(self, memory: Memory) -> list[Rule]:
         rows, own = memory.own_words.shape
         banned = torch.nn.functional.pad(self._needs_source, (0, own)).repeat(rows, 1).scatter_(1, memory.copies, False)
         settings = self.model.settings.search
         rules: list[Rule] = [Banned(banned)]
         if settings.block_ngram:
             rules.append(NoRepeats(settings.block_ngram))
-        if steered and settings.steering and memory.salience is not None:
-            once, _, bigram = memory.salience.sigmoid().unbind(2)
-            pauses = [torch.tensor([key in PAUSES for key in [*source.keys[1:], "."]]) for source in sources]
-            ends_clause = pad_sequence(pauses, batch_first=True).to(once.device)
-            bonuses = once, bigram + _CONTINUITY, _CLOSURE * ends_clause
-            rules.append(Steered(memory.copies, *(settings.steering * bonus for bonus in bonuses)))
         return rules
 
     @torch.no_grad()
     def write(
-        self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None, steered: bool = False
+        self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None
     ) -> list[list[Written]]:
         """Each text's drafts, best first. A draft aims at `max_words` but may run past it."""
         settings = self.model.settings
@@ -113,7 +105,7 @@ class OwnWriter:
                 min_tokens=least,
                 max_tokens=longest,
                 length_penalty=settings.search.length_penalty,
-                rules=self._rules(memory, sources, steered),
+                rules=self._rules(memory),
             )
             return [self._spell(found[row][: 2 * width], source, memory, row) for row, source in enumerate(sources)]
 

@@ -76,6 +76,11 @@ def enclosures(tokens: Tokens) -> Enclosures:
 def balanced(tokens: Tokens) -> str:
     """The sentence with its quotations completed and its stray brackets removed."""
     found, text = enclosures(tokens), tokens.text
+    for first, last in found.pairs:
+        # A writer may have copied the wrong one of a source's quotation marks.
+        partner, (start, end) = _QUOTE_PARTNERS.get(tokens.surface(first), ""), tokens.spans[last]
+        if len(partner) == 1 and text[start:end] == "“":
+            text = text[:start] + partner + text[end:]
     before = after = ""
     for at in sorted(found.unclosed + found.unopened, reverse=True):
         mark, (start, end) = tokens.surface(at), tokens.spans[at]

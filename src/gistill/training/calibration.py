@@ -39,6 +39,7 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf) -
             "search.usual_words": words,
             "search.min_tokens": round(0.8 * tokens),
             "search.rewrite": False,
+            "search.salience_weight": 0,
         }
         model = replace(model, settings=change(model.settings, first))
 
@@ -47,11 +48,12 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf) -
         if not plain and model.settings.model.copying and model.vocabulary.script == "Latin":
             yield {"rewrite": True}
         if model.settings.search.rewrite:
-            yield from ({"usual_words": max(1, round(share * words))} for share in (1.4, 0.7))
+            yield from ({"usual_words": max(1, round(share * words))} for share in (0.75, 1.3))
             return
         yield {"min_tokens": round(tokens)}
         if not plain:
-            yield from ({"salience_weight": weight} for weight in (3.0, 10.0))
+            # Larger weights still gain ROUGE, but by stringing keywords together.
+            yield from ({"salience_weight": weight} for weight in (2.0, 5.0))
         yield from ({"min_tokens": round(share * tokens)} for share in (0.6, 1.15))
 
     began = time.monotonic()

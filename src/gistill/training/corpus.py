@@ -3,11 +3,9 @@
 import hashlib
 import json
 import os
-import re
 import shutil
 import tempfile
 import time
-import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -22,23 +20,17 @@ from gistill.errors import GistillError
 from gistill.files import Pair, Pairs
 from gistill.models.batch import Example
 from gistill.settings import ModelSettings
+from gistill.text.digest import digest
 from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.scripts import script_of
 from gistill.text.tokens import SENTENCE_ENDS, Tokens, is_word
 from gistill.text.vocabulary import SPECIALS, Tokenizer, Vocabulary
 
-_CACHE_VERSION = 1  # Raise it with any change to the tokenizer.
+_CACHE_VERSION = 2  # Raise it with any change to the tokens or the digests.
 _UNUSED_SECONDS = 30 * 24 * 3600
 _MOST_CHARS_PER_TOKEN = 16
 _SPELLING_TOKENS = 3_000_000
 _FEWEST_USES = 3
-_NOT_LETTERS = re.compile(r"(?:-[lr][rsc]b-|\W)+")
-
-
-def document_digest(document: str) -> int:
-    """The same for a document's raw, lower-cased and pre-tokenized forms."""
-    words = _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", document[:6000]).lower())[:3000]
-    return int.from_bytes(hashlib.blake2b(words.encode(), digest_size=7).digest())
 
 
 def corpus_script(pairs: Pairs) -> str:
@@ -123,7 +115,7 @@ def _write(pairs: Iterable[Pair], tokenizer: Tokenizer, source_tokens: int, fold
             for keys in (source, summary):
                 array("i", map(numbering.__getitem__, keys)).tofile(file)
                 edges.append(edges[-1] + len(keys))
-            digests.append(document_digest(pair.document))
+            digests.append(digest(pair.document))
             if spelled_tokens < _SPELLING_TOKENS and not document.islower() and tokenizer.script != "Chinese":
                 spelled.update(_inner_spellings(tokenizer(document)))
                 spelled_tokens += len(source)

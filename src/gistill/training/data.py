@@ -9,8 +9,9 @@ import numpy as np
 from gistill.errors import GistillError
 from gistill.files import Pair, Pairs
 from gistill.summarizing.source import keys_of
+from gistill.text.digest import digest
 from gistill.text.vocabulary import Tokenizer
-from gistill.training.corpus import Corpus, document_digest, load_corpus
+from gistill.training.corpus import Corpus, load_corpus
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def training_split(splits: dict[str, Pairs]) -> Pairs:
 def sample(pairs: Iterable[Pair], size: int) -> list[Pair]:
     """A sample that does not depend on the order of the file."""
     usable = (pair for pair in pairs if keys_of(pair.document[:2000]))
-    return heapq.nsmallest(size, usable, key=lambda pair: document_digest(pair.document))
+    return heapq.nsmallest(size, usable, key=lambda pair: digest(pair.document))
 
 
 def prepare(
@@ -59,12 +60,12 @@ def prepare(
         # Whole documents are set aside, so that a repeated one is never on both sides.
         held_out = documents[: min(most_validation, max(1, len(documents) // 10))]
         rows = rows[corpus.digests > held_out[-1]]
-        texts = {digest: pair for pair in pairs if (digest := document_digest(pair.document)) <= held_out[-1]}
+        texts = {number: pair for pair in pairs if (number := digest(pair.document)) <= held_out[-1]}
         validation = sample(texts.values(), len(held_out))
         notify(f"There is no validation split, so {len(corpus) - len(rows):,} pairs are set aside.")
     for name in ("validation", "test"):
         if name in splits:
-            digests = [document_digest(pair.document) for pair in splits[name]]
+            digests = [digest(pair.document) for pair in splits[name]]
             if splits[name].skipped.count:
                 notify(str(splits[name].skipped))
             if leaked := np.isin(digests, corpus.digests).sum():

@@ -56,7 +56,7 @@ def write_corpus(folder: Path, splits: dict[str, Pairs], found: Verdicts) -> dic
         for split, pairs in splits.items():
             rows, unreadable, path = found.splits[split], _Logged(log), folder / f"{split}.jsonl"
             with writing(path) as kept:
-                for row, pair in numbered(pairs._read(unreadable), rows, pairs.name):
+                for row, pair in numbered(pairs.read(unreadable), rows, pairs.name):
                     file, why = (kept, {}) if found.verdicts[row] == Verdict.KEPT else (dropped, found.why(row))
                     print(json.dumps(why | _record(pair), ensure_ascii=False), file=file)
             counts[split] = {"unreadable": unreadable.count} | found.counts(split)

@@ -1,8 +1,5 @@
 """The faults that need no learning: low scores, short or foreign summaries, leaks and duplicates."""
 
-import hashlib
-import re
-import unicodedata
 from array import array
 from collections.abc import Collection
 
@@ -10,6 +7,7 @@ import numpy as np
 
 from gistill.files import Pair, Pairs
 from gistill.files.pairs import PairReader
+from gistill.text.digest import digest
 from gistill.text.scripts import script_counts
 from gistill.text.tokens import is_word, tokenize
 from gistill.training.cleaning.results import Verdict, Verdicts
@@ -19,7 +17,6 @@ _FEWEST_WORDS = 3
 # Low enough for a Chinese headline that is mostly product names.
 _SCRIPT_SHARE = 0.2
 # A decimal point stays: 1.25 is not 12.5.
-_LAYOUT = re.compile(r"-[lr][rsc]b-|(?!(?<=\d)\.\d)[\W_]")
 
 
 def apply_rules(splits: dict[str, Pairs], min_score: float | None = None, allowed: Collection[str] = ()) -> Verdicts:
@@ -37,8 +34,8 @@ def apply_rules(splits: dict[str, Pairs], min_score: float | None = None, allowe
                 faults.append(Verdict.LOW_SCORE)
             else:
                 faults.append(Verdict.KEPT if split == "test" else _summary_fault(pair, scripts, allowed))
-            documents.append(_digest(pair.document))
-            summaries.append(_digest(pair.summary))
+            documents.append(digest(pair.document))
+            summaries.append(digest(pair.summary))
         rows[split] = slice(start, len(faults))
     found = Verdicts(rows, np.array(faults), np.zeros(len(faults), np.int64), np.full(len(faults), np.nan, np.float32))
     document_keys = np.array(documents)
@@ -62,12 +59,6 @@ def _summary_fault(pair: Pair, scripts: set[str], allowed: Collection[str]) -> V
 def _scripts(text: str) -> set[str]:
     counts = script_counts(text)
     return {script for script, count in counts.items() if count >= _SCRIPT_SHARE * counts.total()}
-
-
-def _digest(text: str) -> int:
-    """Of the whole text, whatever its case, spacing and punctuation. `document_digest` sees only an opening."""
-    letters = _LAYOUT.sub("", unicodedata.normalize("NFKC", text).lower())
-    return int.from_bytes(hashlib.blake2b(letters.encode(), digest_size=8).digest(), signed=True)
 
 
 def _kept(found: Verdicts, split: slice) -> np.ndarray:

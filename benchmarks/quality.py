@@ -1,0 +1,166 @@
+"""The figures of docs/quality.md: each system with default settings, beside its baseline on the same test texts.
+
+    python benchmarks/quality.py DATA [news papers topics chinese bart bart-time]
+
+DATA is the folder of corpora that docs/data.md describes. `topics` needs `pip install sumy`; `bart`, the hub extra.
+"""
+
+import argparse
+import time
+from collections.abc import Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+from types import SimpleNamespace
+
+import gistill
+from gistill import Summarizer
+from gistill.evaluation import Evaluation, paired_difference
+from gistill.files import Pair, open_corpus
+from gistill.summarizing.limits import Limit
+from gistill.summarizing.source import words_of
+from gistill.text.sentences import split_sentences
+
+MEASURES = ("rouge1", "rouge2", "rougeLsum")
+
+
+def load(folder: Path, split: str = "test", limit: int | None = None) -> list[Pair]:
+    return list(islice(open_corpus(folder)[split], limit))
+
+
+def write(summarizer: Summarizer, pairs: Sequence[Pair], **options: object) -> list[str]:
+    texts = [list(pair.documents) or pair.document for pair in pairs]
+    return list(map(str, summarizer.summarize_many(texts, strict=False, **options)))
+
+
+def report(title: str, pairs: Sequence[Pair], systems: dict[str, list[str]], **options: object) -> Evaluation:
+    result = gistill.evaluate(pairs, predictions=systems, **options)
+    print(f"\n## {title}\n{result}", flush=True)
+    return result
+
+
+def compare(result: Evaluation, system: str, other: str) -> None:
+    gains = [
+        paired_difference(result[system].rouge.per_text[name], result[other].rouge.per_text[name]) for name in MEASURES
+    ]
+    print(
+        f"{system} - {other}:",
+        *(f"{gain.mean:+.2f} ({gain.interval[0]:+.2f} to {gain.interval[1]:+.2f})" for gain in gains),
+    )
+
+
+def abstraction(name: str, pairs: Sequence[Pair], summaries: Sequence[str]) -> None:
+    """Whole sentences are compared by their words, so a changed quotation mark does not count as writing."""
+    whole: list[bool] = []
+    novel: dict[int, list[bool]] = {1: [], 2: [], 3: []}
+    for pair, summary in zip(pairs, summaries, strict=True):
+        sentences = list(map(words_of, split_sentences(pair.document)))
+        source, lines = words_of(pair.document), list(map(words_of, summary.splitlines()))
+        whole += [line in sentences for line in lines]
+        for size, found in novel.items():
+            known = {tuple(source[at : at + size]) for at in range(len(source))}
+            found += [tuple(line[at : at + size]) not in known for line in lines for at in range(len(line) - size + 1)]
+    shares = ", ".join(f"{size}-grams {fmean(found):.1%}" for size, found in novel.items())
+    print(f"{name}: {fmean(whole):.1%} whole source sentences; novel {shares}")
+
+
+def news(data: Path) -> None:
+    pairs, en = load(data / "cnndm-cased"), Summarizer.load("en")
+    systems = {"en": write(en, pairs), "en --extractive": write(en, pairs, extractive=True)}
+    report("cnndm-cased", pairs, systems)
+    abstraction("en", pairs, systems["en"])
+    abstraction("references", pairs, [pair.summary for pair in pairs])
+    plain = write(en, pairs[:1000], plain=True)
+    report("cnndm-cased, the first 1,000", pairs[:1000], {"en --plain": plain})
+    abstraction("en --plain", pairs[:1000], plain)
+
+
+def papers(data: Path) -> None:
+    pairs = load(data / "scitldr")
+    report("scitldr", pairs, {"en --max-words 30": write(Summarizer.load("en"), pairs, max_words=30)})
+
+
+def lexrank(pair: Pair, words: int) -> str:
+    """sumy's LexRank with its stemmer and stop words: the best sentences that fit, in their order."""
+    from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
+    from sumy.nlp.stemmers import Stemmer
+    from sumy.summarizers.lex_rank import LexRankSummarizer
+    from sumy.utils import get_stop_words
+
+    def best_that_fit(rated: list) -> list:
+        chosen, room = [], words
+        for item in rated:
+            if (size := len(str(item.sentence).split())) <= room:
+                chosen.append(item)
+                room -= size
+        return chosen
+
+    ranker, tokenizer = LexRankSummarizer(Stemmer("english")), SimpleNamespace(to_words=words_of)
+    ranker.stop_words = get_stop_words("english")
+    parts = [Paragraph([Sentence(text, tokenizer) for text in split_sentences(part)]) for part in pair.documents]
+    return "\n".join(map(str, ranker(ObjectDocumentModel(parts), best_that_fit)))
+
+
+def topics(data: Path) -> None:
+    pairs, ours = load(data / "duc2004"), "en --together --max-words 100"
+    systems = {
+        ours: write(Summarizer.load("en"), pairs, max_words=100),
+        "LexRank": [lexrank(pair, 100) for pair in pairs],
+    }
+    compare(report("duc2004", pairs, systems), ours, "LexRank")
+
+
+def chinese(data: Path) -> None:
+    for corpus, split in (("lcsts", "test"), ("zh-baidu", "validation"), ("zh-weibo", "validation")):
+        pairs = load(data / corpus, split)
+        report(f"{corpus} {split}", pairs, {"zh": write(Summarizer.load("zh"), pairs)}, tokens="characters", lead=20)
+
+
+def shortened_to(summaries: Sequence[str], mean_words: float) -> list[str]:
+    """Drop last sentences, under the one word limit that brings the mean length closest to this."""
+    options = ([Limit(words=limit).fit(text) for text in summaries] for limit in range(20, 140))
+    return min(options, key=lambda texts: abs(fmean(len(text.split()) for text in texts) - mean_words))
+
+
+def bart(data: Path) -> None:
+    pairs, summarizer = load(data / "cnndm-cased", limit=300), Summarizer.load("bart")
+    # A story that fits the window has the same drafts either way, so they are written once.
+    writer = summarizer.writer_for("Latin")
+    drafts = cache(lambda text, write=writer.write: write([text])[0])
+    writer.write = lambda texts, **_: list(map(drafts, texts))
+    kept, plain = write(summarizer, pairs), write(summarizer, pairs, plain=True)
+    as_long = shortened_to(plain, fmean(len(text.split()) for text in kept))
+    result = report(
+        "cnndm-cased, the first 300", pairs, {"bart": kept, "bart --plain": plain, "plain, as long": as_long}
+    )
+    compare(result, "bart", "bart --plain")
+    compare(result, "bart", "plain, as long")
+
+
+def bart_time(data: Path) -> None:
+    pairs, summarizer = load(data / "cnndm-cased", limit=11), Summarizer.load("bart")
+    write(summarizer, pairs[:1])
+    seconds = {False: 0.0, True: 0.0}
+    for number, pair in enumerate(pairs[1:]):
+        for plain in sorted(seconds, reverse=bool(number % 2)):
+            began = time.perf_counter()
+            write(summarizer, [pair], plain=plain)
+            seconds[plain] += time.perf_counter() - began
+    print(
+        f"bart takes {seconds[False] / seconds[True]:.3f} times the {seconds[True] / 10:.1f} s a story of bart --plain"
+    )
+
+
+def main() -> None:
+    parts = {part.__name__.replace("_", "-"): part for part in (news, papers, topics, chinese, bart, bart_time)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART")
+    arguments = parser.parse_args()
+    for name in arguments.parts or parts:
+        parts[name](arguments.data)
+
+
+if __name__ == "__main__":
+    main()
