@@ -19,7 +19,9 @@ import torch
 
 import gistill
 from gistill.files import Pairs, open_corpus
+from gistill.models.devices import choose_device
 from gistill.models.folder import Model
+from gistill.settings import change
 from gistill.training.calibration import calibrate
 from gistill.training.checkpoint import CHECKPOINT, Checkpoint
 from gistill.training.data import sample
@@ -32,6 +34,7 @@ CALIBRATION_PAIRS = 500
 class Recipe:
     training: tuple[str, ...]
     validation: tuple[str, ...]
+    calibration: tuple[str, ...]
     minutes: float
     terms: tuple[str, ...]
     settings: dict[str, Any] = field(default_factory=dict)
@@ -41,6 +44,7 @@ RECIPES = {
     "en": Recipe(
         training=("cnndm", "cnndm-cased", "scitldr"),
         validation=("cnndm-cased",),
+        calibration=("cnndm-cased",),
         minutes=66,
         settings={"training.vectors": "sentence-transformers/all-MiniLM-L6-v2"},
         terms=(
@@ -53,6 +57,8 @@ RECIPES = {
     "zh": Recipe(
         training=("zh-baidu", "zh-cctv", "zh-chinanews", "csl"),
         validation=("zh-baidu", "zh-weibo", "lcsts"),
+        # Users' texts are more like these posts than like the short blurbs that the model mostly learns from.
+        calibration=("zh-weibo", "lcsts"),
         minutes=36,
         settings={
             "model.generated_words": 3000,
@@ -80,6 +86,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where checkpoints and logs go")
     parser.add_argument("--minutes", type=float)
+    parser.add_argument("--vectors", help="a copy of the starting vectors, for a machine without the hub")
     arguments = parser.parse_args()
     recipe, run = RECIPES[arguments.model], arguments.runs / arguments.model
 
@@ -89,13 +96,16 @@ def main() -> None:
         )
 
     data = {"train": split("train", recipe.training), "validation": split("validation", recipe.validation)}
+    settings = recipe.settings | ({"training.vectors": arguments.vectors} if arguments.vectors else {})
     begun = (run / CHECKPOINT).exists()
     if not (begun and Checkpoint.load(run).position.finished):
-        gistill.train(data, run, minutes=arguments.minutes or recipe.minutes, settings=recipe.settings, resume=begun)
+        gistill.train(data, run, minutes=arguments.minutes or recipe.minutes, settings=settings, resume=begun)
 
     # A run calibrates within its budget. A bundled model is worth doing it without a clock.
     model = Model.load(run)
-    model = calibrate(model, sample(data["validation"], CALIBRATION_PAIRS))
+    model.settings = change(model.settings, recipe.settings)
+    model.network.to(choose_device())
+    model = calibrate(model, sample(split("validation", recipe.calibration), CALIBRATION_PAIRS))
     model.record |= {"data": data["train"].name, "terms": recipe.terms}
     model.save(PACKAGE / arguments.model, torch.float16)
     print(model.settings.search, model.record["scores"], sep="\n")

@@ -112,10 +112,7 @@ def test_hugging_face_datasets_as_objects_and_by_name(write, monkeypatch):
 
     rows = datasets.Dataset.from_dict({"article": ["a", "b"], "highlights": ["s", "t"]})
     assert by_split(rows) == by_split(rows.to_pandas()) == {"all": ["a", "b"]}
-    assert by_split(datasets.DatasetDict(train=rows, valid=rows)) == {
-        "train": ["a", "b"],
-        "validation": ["a", "b"],
-    }
+    assert by_split(datasets.DatasetDict(train=rows, valid=rows)) == {"train": ["a", "b"], "validation": ["a", "b"]}
 
     published = {("someone/news", "3.0.0", "v1"): datasets.DatasetDict(test=rows, unlabelled=rows)}
     monkeypatch.setattr(datasets, "load_dataset", lambda name, config, revision: published[name, config, revision])

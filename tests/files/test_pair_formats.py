@@ -234,8 +234,7 @@ def test_parallel_files_of_different_lengths_give_no_pair(write):
 
 def test_a_folder_of_stories(write):
     write(
-        "s/train-crash.story",
-        "First.\r\n\r\nAsk @highlight.\r\n\r\n@highlight\r\n\r\nOne\r\n\r\n@highlight\r\n\r\nTwo",
+        "s/train-crash.story", "First.\r\n\r\nAsk @highlight.\r\n\r\n@highlight\r\n\r\nOne\r\n\r\n@highlight\r\n\r\nTwo"
     )
     write("s/empty.story", "\n@highlight\n\nNo story")
     pairs = open_corpus("s")["all"]

@@ -50,10 +50,7 @@ def test_mls_gives_the_literal_values_and_gradients(copying):
             assert_close(taught.uniform[row, : len(targets)], log_probs.mean(1), **CLOSE)
         expected = expected + targets.sum()
     assert_close(
-        tiny.gradients(network, taught.log_probs.sum()),
-        tiny.gradients(network, expected),
-        rtol=1e-3,
-        atol=5e-4,
+        tiny.gradients(network, taught.log_probs.sum()), tiny.gradients(network, expected), rtol=1e-3, atol=5e-4
     )
 
 

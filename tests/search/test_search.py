@@ -65,12 +65,7 @@ def test_samples_follow_the_models_distribution():
     model.network.output.bias.data[PAD] = -30
     memory = encoded(model, [(["a", "x", "b"], [])])
     found = search(
-        model.network,
-        memory.select(torch.zeros(4000, dtype=int)),
-        beam=1,
-        min_tokens=0,
-        max_tokens=3,
-        sample=True,
+        model.network, memory.select(torch.zeros(4000, dtype=int)), beam=1, min_tokens=0, max_tokens=3, sample=True
     )
     counts = Counter(tuple(draft.tokens) for [draft] in found if draft.complete)
     outputs = [tokens for tokens, _ in counts.most_common(5)]
@@ -110,7 +105,4 @@ def test_only_the_listed_outputs_are_written():
     model = tiny.model()
     outputs = torch.tensor([[[5, 6, 7, END], [5, 7, END, 0], [8, END, 0, 0]], [[9, 9, END, 0], [0] * 4, [0] * 4]])
     found = search(model.network, encoded(model, tiny.letter_pairs(2)), beam=4, max_tokens=4, rules=[OneOf(outputs)])
-    assert [sorted(draft.tokens for draft in drafts) for drafts in found] == [
-        [[5, 6, 7], [5, 7], [8]],
-        [[9, 9]],
-    ]
+    assert [sorted(draft.tokens for draft in drafts) for drafts in found] == [[[5, 6, 7], [5, 7], [8]], [[9, 9]]]

@@ -113,9 +113,7 @@ def test_a_long_document_is_weighed_to_its_end(summarizer):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [filler(2400), "=" * 100_000, "ferry fog island " * 3000],
-    ids=["long", "rule", "no stop"],
+    "text", [filler(2400), "=" * 100_000, "ferry fog island " * 3000], ids=["long", "rule", "no stop"]
 )
 def test_huge_and_shapeless_texts_get_a_short_summary(text):
     assert 0 < len(str(BUNDLED.summarize(text))) < 3000

@@ -36,6 +36,7 @@ def versions(sentence):
             "Ilse Varga opened the new harbour wall.",
         ),
         ("The ferry was towed to port after it lost its radar.", "The ferry was towed to port."),
+        ("On top of that, the crew reached the nearest port.", "The crew reached the nearest port."),
         ("After a long night, the crew reached the nearest port.", "The crew reached the nearest port."),
         ("The crew reached the nearest port, where doctors met them.", "The crew reached the nearest port."),
         ("Veteran ferry captain Ilse Varga has won a bravery award.", "Ilse Varga has won a bravery award."),
@@ -57,6 +58,7 @@ def test_asides_and_afterthoughts_may_go(sentence, shorter):
         "A sailor who ended up getting lost while racing still won the cup.",
         "The crane is now the tallest steel structure in Velmora.",
         'She said: "We reached the port after a long night, which was lucky."',
+        "The port installed a new vessel traffic service (VTS) radar.",
         "The crew packed ropes, lamps, maps, and a spare radio.",
     ],
 )
@@ -71,6 +73,8 @@ def test_no_cut_breaks_a_sentence_or_changes_its_claim(sentence):
         "Scroll down for video.",
         "Figure 2: The harbour wall.",
         "Hi all,",
+        "a method that moves the ferry to the nearest port.",
+        "(1) The crew was trained with the new radar, and",
         "Results and discussion",
         "Ilse Varga celebrates with her crew at the quay.",
         'We are ready," she said.',
@@ -90,6 +94,11 @@ def test_context_shows_pronouns_and_quotations():
     ]
     assert ["ben" in antecedent(sentences, at) for at in range(3)] == [False, True, False]
     assert [is_inside_quotation(sentences, at) for at in (1, 2, 4)] == [False, True, False]
+
+
+def test_a_turn_of_a_dialogue_needs_its_speaker():
+    turns = ["Ana: The ferry is late.", "Ben: I know.", "I forgot the fuel.", "Ana: Again?"]
+    assert [antecedent(turns, at) for at in range(4)] == [set(), set(), {"ben"}, set()]
 
 
 def checker(text):

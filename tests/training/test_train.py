@@ -65,8 +65,7 @@ def weights(folder):
 
 
 @pytest.mark.parametrize(
-    ("preset", "task"),
-    [("gign", tiny.orders), ("mls", tiny.orders), *((preset, tiny.arrivals) for preset in PRESETS)],
+    ("preset", "task"), [("gign", tiny.orders), ("mls", tiny.orders), *((preset, tiny.arrivals) for preset in PRESETS)]
 )
 def test_a_task_with_unseen_names_and_numbers_is_learned(tmp_path, preset, task):
     """Models that cannot copy get there by placeholders. Without attention, the first number stands in."""

@@ -16,8 +16,7 @@ def evaluate(
         list[str] | None, Option(help="A model to run; repeatable. With no system named, the bundled one.")
     ] = None,
     predictions: Annotated[
-        list[Path] | None,
-        Option(help="What 'summarize --format jsonl' writes, or one summary a line; repeatable."),
+        list[Path] | None, Option(help="What 'summarize --format jsonl' writes, or one summary a line; repeatable.")
     ] = None,
     predictions_column: Annotated[
         list[str] | None, Option(help="A column of DATA that holds a system's summaries; repeatable.")

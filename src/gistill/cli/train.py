@@ -15,17 +15,13 @@ def train(
     out: Annotated[Path, Option(help="The new model's folder.")],
     preset: Annotated[
         str | None,
-        Option(
-            help="gign (the default), pgn, mls, seq2seq, seq2seq-attention or transformer.",
-            rich_help_panel=_MODEL,
-        ),
+        Option(help="gign (the default), pgn, mls, seq2seq, seq2seq-attention or transformer.", rich_help_panel=_MODEL),
     ] = None,
     size: Annotated[str | None, Option(help="small (the default) or paper.", rich_help_panel=_MODEL)] = None,
     init: Annotated[str | None, Option(help="A model to fine-tune, such as en.", rich_help_panel=_MODEL)] = None,
     config: Annotated[Path | None, Option(help="A TOML file of settings.", rich_help_panel=_MODEL)] = None,
     changes: Annotated[
-        list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="One setting; repeatable.", rich_help_panel=_MODEL),
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="One setting; repeatable.", rich_help_panel=_MODEL)
     ] = None,
     minutes: Annotated[float | None, Option(help="Wall-clock time.", rich_help_panel=_BUDGET)] = None,
     epochs: Annotated[float | None, Option(help="Passes over the data.", rich_help_panel=_BUDGET)] = None,

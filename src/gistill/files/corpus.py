@@ -20,11 +20,7 @@ DATASET_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/\w[\w.-]*)(?::(?P<conf
 
 
 def open_corpus(
-    data: Data,
-    *,
-    column: str | None = None,
-    summary_column: str | None = None,
-    min_score: float | None = None,
+    data: Data, *, column: str | None = None, summary_column: str | None = None, min_score: float | None = None
 ) -> dict[str, Pairs]:
     """Pairs under "train", "validation" and "test", or under "all" where the data names no splits.
 
@@ -139,7 +135,7 @@ def _row_of(item: object, place: str) -> Row:
 def _filtered(pairs: Pairs, reader: PairReader) -> Pairs:
     return Pairs(
         pairs.name,
-        lambda skipped: filter(reader.keeps, pairs._read(skipped)),
+        lambda skipped: filter(reader.keeps, pairs.read(skipped)),
         lambda: [pairs.fingerprint, reader.min_score],
         pairs.paths,
     )

@@ -29,12 +29,7 @@ def csv_rows(path: Path, chosen: Sequence[str]) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARS))
     lines = read_lines(path)
     head = list(islice(lines, LINES_SAMPLED))
-    separators = [
-        *(",\t" if format_of(path) == ".csv" else "\t,"),
-        ";",
-        "|",
-        ONE_COLUMN,
-    ]  # the first wins a tie
+    separators = [*(",\t" if format_of(path) == ".csv" else "\t,"), ";", "|", ONE_COLUMN]  # the first wins a tie
     separator = max(separators, key=lambda separator: _fit(head, separator, chosen))
     yield from _rows(str(path), _split(chain(head, lines), separator), chosen)
 

@@ -22,11 +22,7 @@ class _LogNormalizer(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         features, weight, exponentials, total = ctx.saved_tensors
         scale = (gradient / total)[:, None]
-        return (
-            (exponentials @ weight) * scale,
-            exponentials.T @ (features * scale),
-            scale[:, 0] @ exponentials,
-        )
+        return ((exponentials @ weight) * scale, exponentials.T @ (features * scale), scale[:, 0] @ exponentials)
 
 
 def log_normalizer(features: Tensor, weight: Tensor, bias: Tensor) -> Tensor:

@@ -164,12 +164,6 @@ class Network(nn.Module):
         decoded = self.decoder.teach(memory.source, memory.keys, inputs, runs, mask)
         generating = self.output.generating(decoded.features, inputs)
         log_probs, uniform = self.output.targets_only(
-            self.embedding.weight,
-            decoded.features,
-            generating,
-            decoded.attention,
-            memory.copies,
-            target,
-            mask,
+            self.embedding.weight, decoded.features, generating, decoded.attention, memory.copies, target, mask
         )
         return Taught(log_probs, uniform, decoded, generating)

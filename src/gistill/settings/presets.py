@@ -26,13 +26,7 @@ _SMALL: Layer = {
         "word_dropout": 0.05,
         "source_tokens": 800,
     },
-    "training": {
-        "batch_size": 16,
-        "learning_rate": 3e-3,
-        "schedule": "decay",
-        "weight_decay": 0.05,
-        "average": 0.05,
-    },
+    "training": {"batch_size": 16, "learning_rate": 3e-3, "schedule": "decay", "weight_decay": 0.05, "average": 0.05},
     "search": {"beam": 4, "block_ngram": 3, "plain": False},
 }
 _SMALL_COPYING: Layer = {"model": {"copying": True, "trail": True, "salience": True}}
@@ -59,10 +53,7 @@ _MLS: Layer = {
     "training": {"batch_size": 64, "learning_rate": 5e-4, "schedule": "plateau", "frozen_until": 0.1},
     "search": {"beam": 10, "block_ngram": 0},
 }
-_SMALL_MLS: Layer = {
-    "model": {"source_tokens": 400, "target_tokens": 100},
-    "training": {"learning_rate": 2e-3},
-}
+_SMALL_MLS: Layer = {"model": {"source_tokens": 400, "target_tokens": 100}, "training": {"learning_rate": 2e-3}}
 _SEQ2SEQ: Layer = {"model": {"encoder": "gru", "decoder": "plain"}}
 _ATTENTION: Layer = {"model": {"encoder": "gru", "decoder": "attention"}}
 _TRANSFORMER: Layer = {"model": {"encoder": "transformer", "decoder": "transformer"}}

@@ -22,10 +22,7 @@ def runs(items: Sequence[Item], size: Callable[[Item], int], budget: int) -> Ite
 
 
 def in_batches(
-    items: Sequence[Item],
-    size: Callable[[Item], int],
-    budget: int,
-    work: Callable[[list[Item]], list[Result]],
+    items: Sequence[Item], size: Callable[[Item], int], budget: int, work: Callable[[list[Item]], list[Result]]
 ) -> list[Result]:
     """Apply `work` to batches of similar sizes, and give the results in the items' order."""
     order = sorted(range(len(items)), key=lambda number: size(items[number]))

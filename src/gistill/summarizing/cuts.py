@@ -11,7 +11,6 @@ import regex
 from gistill.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
-    CONNECTIVES,
     FUNCTION_WORDS,
     MODALS,
     NEGATIONS,
@@ -20,6 +19,7 @@ from gistill.text.english import (
     SUBORDINATORS,
     THIRD_PERSON,
     is_clause,
+    link_length,
     looks_finite,
     word_set,
 )
@@ -70,9 +70,8 @@ class _Cuts:
         self.is_indivisible = bool(found.unclosed or found.unopened) or "?" in self.keys[-2:]
         dateline = _DATELINE.match(tokens.text)
         self.start = sum(end <= dateline.end() for _, end in tokens.spans[:-1]) if dateline else 0
-        if self.key(self.start) in CONNECTIVES and len(tokens) > self.start + 4:
-            # It links to a sentence that the summary may not have.
-            self.start += 2 if self.key(self.start + 1) == "," else self.key(self.start) in ("but", "and", "yet")
+        if len(tokens) > self.start + 8:
+            self.start += link_length(self.keys[self.start :])
         quoted = {at for first, last in self.pairs for at in range(first + 1, last + 1)}
         self.outside = [at for at in range(self.start + 1, len(tokens)) if at not in quoted]
         self.commas = [at for at in self.outside if self.keys[at] == ","]
@@ -149,7 +148,9 @@ class _Cuts:
         if len(self.dashes) == 2:
             yield range(self.dashes[0], self.dashes[1] + 1)
         for first, last in self.pairs:
-            if keys[first] == "(" and first in self.outside and self.tokens.gap_before(first):
+            # Later sentences may use an abbreviation that is introduced here.
+            defines = last == first + 2 and sum(map(str.isupper, self.tokens.surface(first + 1))) > 1
+            if keys[first] == "(" and first in self.outside and self.tokens.gap_before(first) and not defines:
                 yield range(first, last + 1)
         for at in self.outside:
             if keys[at] == "on" and self.key(at + 1) in _WEEKDAYS and keys[at - 1] not in _NEEDS_MORE:

@@ -59,8 +59,7 @@ class Limit:
         """The text's first lines that fit or, if none does, as much of the first as can stand alone."""
         lines = text.split("\n")
         kept = next(
-            (number for number in range(len(lines)) if not self.allows("\n".join(lines[: number + 1]))),
-            len(lines),
+            (number for number in range(len(lines)) if not self.allows("\n".join(lines[: number + 1]))), len(lines)
         )
         return "\n".join(lines[:kept]) or self.shorten(lines[0])
 

@@ -110,10 +110,7 @@ class OwnWriter:
             return [self._spell(found[row][: 2 * width], source, memory, row) for row, source in enumerate(sources)]
 
         return in_batches(
-            list(map(self._tokens, texts)),
-            lambda source: len(source) + _ROW_COST,
-            _BATCH_TOKENS // width,
-            drafts,
+            list(map(self._tokens, texts)), lambda source: len(source) + _ROW_COST, _BATCH_TOKENS // width, drafts
         )
 
     def _spell(self, drafts: list[Draft], source: Tokens, memory: Memory, row: int) -> list[Written]:
@@ -132,13 +129,7 @@ class OwnWriter:
         return written
 
     def _restore(
-        self,
-        draft: Draft,
-        keys: list[str],
-        positions: list[int | None],
-        source: Tokens,
-        memory: Memory,
-        row: int,
+        self, draft: Draft, keys: list[str], positions: list[int | None], source: Tokens, memory: Memory, row: int
     ) -> None:
         """Give each placeholder the source's most attended value of its kind or, without attention, the next."""
         device = self.model.network.device

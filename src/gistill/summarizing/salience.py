@@ -21,7 +21,7 @@ Chances = dict[Gram, tuple[float, float]]  # of being used at least once, and at
 _BATCH_TOKENS = 8_000
 # The head learned from openings, so it overrates the start of a later passage.
 _LATER_PASSAGE = 0.6
-_BIGRAM_WEIGHT = 1.0
+_BIGRAM_WEIGHT = 0.5
 _PASSAGE = 2
 
 

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 
 from gistill.summarizing.limits import is_closed
-from gistill.summarizing.source import words_of
+from gistill.summarizing.source import keys_of, words_of
 from gistill.text.english import (
     AUXILIARIES,
-    CONNECTIVES,
+    CONJUNCTIONS,
     FUNCTION_WORDS,
     POINTERS,
     SPEAKERS,
     THIRD_PERSON,
+    link_length,
     looks_finite,
     word_set,
 )
@@ -40,7 +42,12 @@ _CAPTION_VERBS = word_set(
     watches gestures applauds reacts shakes lifts holds hugs kisses runs tries attempts challenges battles vies takes
     shares enjoys trains addresses attends leaves talks looks wheels strikes shoots controls tussles parades"""
 )
-_OWN_TEXT = word_set("paper study report work article")
+_BACK_REFERENCES = THIRD_PERSON | POINTERS | frozenset("他她它这其该此")
+_HERE_AND_NOW = word_set(
+    "paper study report work article week weekend month year morning evening season summer winter time"
+)
+_LABEL = regex.compile(r"([#\p{Lu}][\w#]{1,20}(?: \p{Lu}\w{1,20})?): ")
+_OPENING_WORDS = 7
 FRAGMENT = 0.3  # the doubt in what is not a whole statement
 _LONGEST_QUOTATION = 6
 _FARTHEST_ANTECEDENT = 5
@@ -69,6 +76,8 @@ def doubt_of(text: str) -> float:
             (FRAGMENT, len(words) < 5),
             (0.5, sum(word[0].isdigit() for word in words) > len(words) / 2),
             (0.08, verb is None),
+            (FRAGMENT, tokens.surface(0) in FUNCTION_WORDS and not text.endswith(" .")),  # it starts in lower case
+            (0.6, keys[-1] in CONJUNCTIONS or keys[-1] in ",;"),
             (0.2, not is_closed(text)),
             (0.4, not is_closed(text) and (verb is None or text.endswith(":"))),
         ]
@@ -76,22 +85,34 @@ def doubt_of(text: str) -> float:
 
 
 def _leans_back(text: str) -> bool:
-    words = words_of(text[:120])
-    opening = words[1:] if words[:1] and words[0] in CONNECTIVES else words
-    if not opening or _OWN_TEXT.intersection(opening[1:2]):
-        return False
-    return opening[0] in THIRD_PERSON | POINTERS or opening[0] in tuple("他她它这其该此")
+    keys = keys_of(text[:120])
+    words = list(filter(is_word, keys[link_length(keys) :]))
+    # "In the second stage, this energy ..."
+    for at, (word, following) in enumerate(pairwise(words[:_OPENING_WORDS])):
+        if following not in _HERE_AND_NOW and (word in ("this", "these") or (not at and word in _BACK_REFERENCES)):
+            return True
+    return words[:2] == ["for", "example"] or words[:1] == ["e.g."]
+
+
+def _speaker(sentences: Sequence[str], number: int) -> str | None:
+    """In a dialogue, whose turn a sentence without a label goes on with."""
+    first = max(number - _FARTHEST_ANTECEDENT, 0)
+    labels = [_LABEL.match(text) for text in sentences[first : number + 2 * _FARTHEST_ANTECEDENT]]
+    names = [label[1] for label in labels if label]
+    latest = next((label[1] for label in reversed(labels[: number - first + 1]) if label), None)
+    return latest if len(names) > len(set(names)) and not labels[number - first] else None
 
 
 def antecedent(sentences: Sequence[str], number: int) -> frozenset[str]:
-    """For a sentence that starts "He" or "This": the first content words of the one that it leans on."""
+    """Words of which the line before should have one: a speaker, or the subject that "He" or "This" leans on."""
+    if speaker := _speaker(sentences, number):
+        return frozenset(words_of(speaker))
     if not (number and _leans_back(sentences[number])):
         return frozenset()
     earlier = reversed(sentences[max(number - _FARTHEST_ANTECEDENT, 0) : number])
     leaned_on = next((text for text in earlier if not _leans_back(text)), sentences[number - 1])
-    return frozenset(
-        [word for word in words_of(leaned_on) if word not in FUNCTION_WORDS and not looks_finite(word)][:3]
-    )
+    content = [word for word in words_of(leaned_on) if word not in FUNCTION_WORDS and not looks_finite(word)]
+    return frozenset(content[:3])
 
 
 def is_inside_quotation(sentences: Sequence[str], number: int) -> bool:

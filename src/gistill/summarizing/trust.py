@@ -13,11 +13,7 @@ from gistill.text.tokens import Tokens, is_cjk, is_word, tokenize
 _SHORTEST_CLAIM, _SHORTEST_PHRASE = 2, 3
 _CHINESE_NEGATIONS = frozenset("不未没无非勿")
 _NUMERALS = dict(
-    zip(
-        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
-        map(str, range(2, 11)),
-        strict=True,
-    )
+    zip(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], map(str, range(2, 11)), strict=True)
 )
 
 

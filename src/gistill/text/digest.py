@@ -4,7 +4,8 @@ import hashlib
 import re
 import unicodedata
 
-_LAYOUT = re.compile(r"(?:-[lr][rsc]b-|\W)+")
+# A decimal point is no layout: 1.5 is not 15.
+_LAYOUT = re.compile(r"(?:-[lr][rsc]b-|(?!(?<=\d)\.\d)[\W_])+")
 
 
 def digest(text: str) -> int:

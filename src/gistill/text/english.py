@@ -35,8 +35,15 @@ SPEAKERS = word_set("i me my you your")
 CONNECTIVES = word_set(
     """but and however meanwhile also yet so then still instead moreover furthermore nevertheless nonetheless
     additionally therefore thus hence consequently finally indeed besides likewise similarly specifically further
-    next first second secondly third thirdly lastly"""
+    next first second secondly third thirdly lastly importantly notably interestingly"""
 )
+_LINKING_PHRASES = [
+    phrase.split()
+    for phrase in (
+        *("by contrast", "in contrast", "in addition", "on top of that", "on the other hand", "in particular"),
+        *("as a result", "in turn", "in fact", "in the meantime", "at the same time", "to this end", "in other words"),
+    )
+]
 NUMBER_WORDS = word_set(
     """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
     nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen"""
@@ -56,6 +63,14 @@ _INSIDE_A_VERB = word_set("been be not n't also now since already never")
 def looks_finite(key: str) -> bool:
     """Whether a word can be a clause's verb. Common verbs and regular past tenses only, so it misses some."""
     return key in AUXILIARIES or key in _OTHER_FINITE or (key.endswith("ed") and key not in _NOT_PAST)
+
+
+def link_length(keys: Sequence[str]) -> int:
+    """How many of a sentence's first tokens only link it to the one before, as "However," does."""
+    for phrase in (*_LINKING_PHRASES, *([key] for key in keys[:1] if key in CONNECTIVES)):
+        if list(keys[: len(phrase) + 1]) == [*phrase, ","]:
+            return len(phrase) + 1
+    return int(bool(keys) and keys[0] in ("but", "and", "yet"))
 
 
 def is_clause(keys: Sequence[str]) -> bool:

@@ -5,17 +5,7 @@ from dataclasses import dataclass
 from gistill.text.tokens import Tokens, is_word
 
 _BRACKETS = dict(zip("([{《【", ")]}》】", strict=True))
-_QUOTE_PARTNERS = {
-    "“": "”",
-    "‘": "’",
-    "«": "»",
-    "「": "」",
-    "``": "''",
-    "`": "'",
-    '"': '"',
-    "'": "'",
-    "„": "“",
-}
+_QUOTE_PARTNERS = {"“": "”", "‘": "’", "«": "»", "「": "」", "``": "''", "`": "'", '"': '"', "'": "'", "„": "“"}
 _OPENER_OF = {closer: opener for opener, closer in reversed(_QUOTE_PARTNERS.items())} | {"'": "'"}
 
 

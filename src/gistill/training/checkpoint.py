@@ -10,6 +10,7 @@ from torch import Tensor
 from gistill.errors import GistillError
 from gistill.models.folder import load_tensors, save_tensors
 from gistill.settings import flatten
+from gistill.text.vocabulary import Vocabulary
 
 CHECKPOINT = "checkpoint.safetensors"
 
@@ -29,22 +30,17 @@ class Position:
     finished: bool = False
 
 
+def state_of(networks: dict[str, torch.nn.Module], optimizer: torch.optim.Optimizer) -> dict[str, Tensor]:
+    parts = {name: network.state_dict() for name, network in networks.items()}
+    return flatten(parts | {"optimizer": optimizer.state_dict()["state"]})
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     plan: dict[str, Any]  # the data, settings, budget and seed that define the run
     position: Position
+    vocabulary: Vocabulary
     tensors: dict[str, Tensor]
-
-    @classmethod
-    def of(
-        cls,
-        plan: dict[str, Any],
-        position: Position,
-        networks: dict[str, torch.nn.Module],
-        optimizer: torch.optim.Optimizer,
-    ) -> "Checkpoint":
-        parts = {name: network.state_dict() for name, network in networks.items()}
-        return cls(plan, position, flatten(parts | {"optimizer": optimizer.state_dict()["state"]}))
 
     def restore(self, networks: dict[str, torch.nn.Module], optimizer: torch.optim.Optimizer) -> None:
         parts: dict[str, dict[str, Tensor]] = {name: {} for name in (*networks, "optimizer")}
@@ -60,14 +56,15 @@ class Checkpoint:
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
 
     def save(self, folder: Path) -> None:
-        save_tensors(folder / CHECKPOINT, self.tensors, {"plan": self.plan, "position": asdict(self.position)})
+        notes = {"plan": self.plan, "position": asdict(self.position), "vocabulary": asdict(self.vocabulary)}
+        save_tensors(folder / CHECKPOINT, self.tensors, notes)
 
     @classmethod
     def load(cls, folder: Path) -> "Checkpoint":
         if not (folder / CHECKPOINT).exists():
             raise GistillError(f"{folder} has no checkpoint to resume. Start the run without --resume.")
         tensors, notes = load_tensors(folder / CHECKPOINT)
-        return cls(notes["plan"], Position(**notes["position"]), tensors)
+        return cls(notes["plan"], Position(**notes["position"]), Vocabulary(**notes["vocabulary"]), tensors)
 
     def check_resumable(self, folder: Path, plan: dict[str, Any]) -> None:
         way_on = f"start a new run from its model: --init {folder} --out ANOTHER_FOLDER"

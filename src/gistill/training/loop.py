@@ -2,11 +2,7 @@
 
 import copy
 import math
-import signal
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,8 +16,9 @@ from gistill.settings import change
 from gistill.training.batches import BatchOrder
 from gistill.training.budget import Budget, learning_rate
 from gistill.training.calibration import calibrate
-from gistill.training.checkpoint import Checkpoint, Position
+from gistill.training.checkpoint import Checkpoint, Position, state_of
 from gistill.training.data import TrainingData
+from gistill.training.interrupts import stop_requests
 from gistill.training.losses import accumulate_gradient, loss_weights
 from gistill.training.monitor import Monitor
 from gistill.training.validation import Validation, Validator, quality
@@ -37,22 +34,10 @@ _TOKENS_PER_SECOND = 20_000
 
 class Trainer:
     def __init__(
-        self,
-        model: Model,
-        data: TrainingData,
-        budget: Budget,
-        plan: dict[str, Any],
-        out: Path,
-        monitor: Monitor,
+        self, model: Model, data: TrainingData, budget: Budget, plan: dict[str, Any], out: Path, monitor: Monitor
     ) -> None:
-        self.model, self.data, self.budget, self.plan, self.out, self.monitor = (
-            model,
-            data,
-            budget,
-            plan,
-            out,
-            monitor,
-        )
+        self.model, self.data, self.budget = model, data, budget
+        self.plan, self.out, self.monitor = plan, out, monitor
         self.settings = settings = model.settings.training
         self.position = Position()
         self.renumbering = data.corpus.renumbering(model.vocabulary)
@@ -60,23 +45,18 @@ class Trainer:
         lengths = data.corpus.source_lengths + 3 * data.corpus.summary_lengths
         self.order = BatchOrder(data.rows, lengths, settings.batch_size * settings.accumulate, plan["seed"])
         self.total_steps = budget.total_steps(self.order.per_epoch)
-        expected_pairs = (
-            self.total_steps * self.order.size
-            if self.total_steps
-            else budget.seconds * _TOKENS_PER_SECOND / lengths.mean()
-        )
+        pairs = budget.seconds * _TOKENS_PER_SECOND / lengths.mean()
+        if self.total_steps:
+            pairs = self.total_steps * self.order.size
         self.validator = Validator(
-            model, data.validation[: max(_FEWEST_VALIDATION_PAIRS, int(expected_pairs * _VALIDATION_SHARE))]
+            model, data.validation[: max(_FEWEST_VALIDATION_PAIRS, int(pairs * _VALIDATION_SHARE))]
         )
 
         network = model.network
         self.bfloat16 = network.device.type == "cuda" and torch.cuda.is_bf16_supported()
         matrices = [parameter for parameter in network.parameters() if parameter.ndim > 1]
         vectors = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
-        groups = [
-            {"params": matrices, "weight_decay": settings.weight_decay},
-            {"params": vectors, "weight_decay": 0.0},
-        ]
+        groups = [{"params": matrices, "weight_decay": settings.weight_decay}, {"params": vectors, "weight_decay": 0.0}]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         self.networks: dict[str, torch.nn.Module] = {"network": network}
         # The candidate is what gets validated and saved: a running average of the weights, where that is on.
@@ -92,8 +72,9 @@ class Trainer:
         self.position = checkpoint.position
 
     def save_checkpoint(self) -> None:
-        self.out.mkdir(parents=True, exist_ok=True)
-        Checkpoint.of(self.plan, self.position, self.networks, self.optimizer).save(self.out)
+        Checkpoint(self.plan, self.position, self.model.vocabulary, state_of(self.networks, self.optimizer)).save(
+            self.out
+        )
         self._saved_at = time.monotonic()
 
     def run(self, preparing_seconds: float) -> None:
@@ -103,7 +84,7 @@ class Trainer:
         began = time.monotonic() - position.seconds
         self.save_checkpoint()
         bad_steps = 0
-        with _stop_requests() as stop:
+        with stop_requests() as stop:
             while position.progress < 1:
                 bad_steps = 0 if self._step() else bad_steps + 1
                 if bad_steps >= _MOST_BAD_STEPS:
@@ -152,8 +133,7 @@ class Trainer:
         # Tokenizing counts against the budget, but never takes more than half of it.
         preparing, seconds = self.position.preparing_seconds, self.budget.seconds
         return min(
-            1.0,
-            (self.position.seconds - preparing) / max(seconds * (1 - _CLOSING_SHARE) - preparing, seconds / 2),
+            1.0, (self.position.seconds - preparing) / max(seconds * (1 - _CLOSING_SHARE) - preparing, seconds / 2)
         )
 
     def _step(self) -> bool:
@@ -220,37 +200,10 @@ class Trainer:
         self._report(result, kept)
 
     def _report(self, result: Validation, kept: bool) -> None:
-        scores = {
-            "rouge1": result.rouge.rouge1,
-            "rouge2": result.rouge.rouge2,
-            "rougeLsum": result.rouge.rougeLsum,
-        }
+        scores = {"rouge1": result.rouge.rouge1, "rouge2": result.rouge.rouge2, "rougeLsum": result.rouge.rougeLsum}
         gists = {} if result.gist_similarity is None else {"gist_similarity": result.gist_similarity}
         self.monitor.log("validation", result.losses | scores | gists, self.position.step)
         self.monitor.notify(
             f"{self.position.progress:4.0%}  step {self.position.step:,}  validation loss {result.losses['nll']:.3f}  "
             f"ROUGE {' / '.join(f'{value:.1f}' for value in scores.values())}{'  kept' * kept}"
         )
-
-
-@contextmanager
-def _stop_requests() -> Iterator[threading.Event]:
-    """Let Ctrl-C or a polite kill wait for the end of the step. A second one acts at once."""
-    stop = threading.Event()
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    previous = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if on_main_thread}
-
-    def restore() -> None:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
-
-    def request(*_: object) -> None:
-        stop.set()
-        restore()
-
-    for number in previous:
-        signal.signal(number, request)
-    try:
-        yield stop
-    finally:
-        restore()

@@ -19,11 +19,7 @@ class Monitor:
         self._console = Console(stderr=True, quiet=quiet, markup=False, highlight=False, emoji=False, soft_wrap=True)
         hidden = quiet or not self._console.is_terminal
         self._bar = Progress(
-            *Progress.get_default_columns(),
-            TimeElapsedColumn(),
-            console=self._console,
-            transient=True,
-            disable=hidden,
+            *Progress.get_default_columns(), TimeElapsedColumn(), console=self._console, transient=True, disable=hidden
         )
         self._task = self._bar.add_task("preparing", total=None)
         self._events = out / "logs" / f"events.out.tfevents.{time.time():.0f}.gistill"

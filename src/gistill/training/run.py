@@ -50,30 +50,20 @@ def train(
     The budget is `minutes` (10 by default), `epochs` or `steps`. `settings`, such as {"loss.rl": 0},
     override the TOML file `config`, which overrides the preset or the settings of the model `init`.
     """
-    began, out, budget, processor = (
-        time.monotonic(),
-        Path(out),
-        Budget(minutes, epochs, steps),
-        choose_device(device),
-    )
+    began = time.monotonic()
+    out, budget, processor = Path(out).expanduser(), Budget(minutes, epochs, steps), choose_device(device)
     if not 0 <= seed < 2**32:
         raise GistillError(f"the seed must be between 0 and 4294967295, not {seed}.")
     changes = (read_config(Path(config)) if config else {}) | flatten(settings or {})
     start = load_model(init) if init else None
-    chosen = (
-        _fine_tuning(start, preset, size, changes)
-        if start
-        else change(preset_settings(preset or "gign", size or "small"), changes)
-    )
+    chosen = change(_base_settings(start, preset, size), changes)
     splits = open_corpus(data, column=column, summary_column=summary_column, min_score=min_score)
     plan = flatten(chosen.model_dump()) | asdict(budget) | {"seed": seed, "data": training_split(splits).fingerprint}
     checkpoint = Checkpoint.load(out) if resume else None
     if checkpoint:
         checkpoint.check_resumable(out, plan)
-    elif out.exists() and (not out.is_dir() or any(not path.name.startswith(".") for path in out.iterdir())):
-        raise GistillError(
-            f"{out} exists and is not an empty folder. Choose another --out, or go on with a stopped run with --resume."
-        )
+    else:
+        _claim(out)
 
     monitor = Monitor(out, quiet)
     with monitor.showing(), _own_numerics(seed, processor):
@@ -86,26 +76,20 @@ def train(
         prepared = prepare(
             splits, tokenizer, chosen.model.source_tokens, chosen.training.validation_pairs, monitor.notify
         )
-        model = Model.new(
-            chosen,
-            start.vocabulary if start else prepared.corpus.vocabulary(prepared.rows, chosen.model, script),
-        )
-        if start:
+        earlier = checkpoint or start
+        vocabulary = earlier.vocabulary if earlier else prepared.corpus.vocabulary(prepared.rows, chosen.model, script)
+        model = Model.new(chosen, vocabulary)
+        if start and not checkpoint:
             _take_weights(model, start)
         if chosen.training.vectors and not checkpoint:
             found = load_vectors(model, chosen.training.vectors)
             monitor.notify(f"{found:,} of {len(model.vocabulary):,} words start from pretrained vectors.")
         model.network.to(processor)
-        hardware = (
-            torch.cuda.get_device_name(processor)
-            if processor.type == "cuda"
-            else f"{torch.get_num_threads()} CPU thread(s)"
-        )
         model.record = {
             "data": prepared.name,
             "pairs": len(prepared.rows),
             "seed": seed,
-            "hardware": hardware,
+            "hardware": _hardware(processor),
             "init": init and Path(init).name,
         }
         trainer = Trainer(model, prepared, budget, plan, out, monitor)
@@ -115,11 +99,26 @@ def train(
     return out
 
 
-def _fine_tuning(start: Model, preset: str | None, size: str | None, changes: dict[str, Any]) -> Settings:
-    """The settings of the model, or of a preset that it can grow into, at a gentler rate."""
-    base = preset_settings(preset or "gign", size or "small") if preset or size else start.settings
-    rate = min(base.training.learning_rate, 1e-3)
-    return change(base, {"training.learning_rate": rate, "training.vectors": None} | changes)
+def _base_settings(start: Model | None, preset: str | None, size: str | None) -> Settings:
+    """A preset or, for fine-tuning, the model's own settings at a gentler rate."""
+    base = start.settings if start and not (preset or size) else preset_settings(preset or "gign", size or "small")
+    gentler = {"training.learning_rate": min(base.training.learning_rate, 1e-3), "training.vectors": None}
+    return change(base, gentler) if start else base
+
+
+def _claim(out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(not path.name.startswith(".") for path in out.iterdir())):
+        raise GistillError(
+            f"{out} exists and is not an empty folder. Choose another --out, or go on with a stopped run with --resume."
+        )
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GistillError(f"cannot make {out}: {error.strerror}. Choose another --out.") from error
+
+
+def _hardware(device: torch.device) -> str:
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else f"{torch.get_num_threads()} CPU thread(s)"
 
 
 def _take_weights(model: Model, start: Model) -> None:

@@ -63,7 +63,7 @@ class Validator:
             if memory.source.gist is not None:
                 gists.append(F.normalize(memory.source.gist, dim=1))
         writer, documents = OwnWriter(model), [pair.document for pair in self.pairs]
-        summaries = [drafts[0].text for drafts in writer.write(documents, beam=1)]
+        summaries = [drafts[0].text if drafts else "" for drafts in writer.write(documents, beam=1)]
         count = len(self.pairs)
         similarity = None
         if gists and count > 1:
