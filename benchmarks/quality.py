@@ -124,18 +124,19 @@ def shortened_to(summaries: Sequence[str], mean_words: float) -> list[str]:
 
 
 def bart(data: Path) -> None:
-    pairs, summarizer = load(data / "cnndm-cased", limit=300), Summarizer.load("bart")
+    """The test split starts with CNN stories and ends with Daily Mail ones, whose summaries are longer."""
+    stories, summarizer = load(data / "cnndm-cased"), Summarizer.load("bart")
     # A story that fits the window has the same drafts either way, so they are written once.
     writer = summarizer.writer_for("Latin")
     drafts = cache(lambda text, write=writer.write: write([text])[0])
     writer.write = lambda texts, **_: list(map(drafts, texts))
-    kept, plain = write(summarizer, pairs), write(summarizer, pairs, plain=True)
-    as_long = shortened_to(plain, fmean(len(text.split()) for text in kept))
-    result = report(
-        "cnndm-cased, the first 300", pairs, {"bart": kept, "bart --plain": plain, "plain, as long": as_long}
-    )
-    compare(result, "bart", "bart --plain")
-    compare(result, "bart", "plain, as long")
+    halves = {"the first 150": stories[:150], "the last 150": stories[-150:]}
+    for name, pairs in (halves | {"both": stories[:150] + stories[-150:]}).items():
+        kept, plain = write(summarizer, pairs), write(summarizer, pairs, plain=True)
+        as_long = shortened_to(plain, fmean(len(text.split()) for text in kept))
+        result = report(f"cnndm-cased, {name}", pairs, {"bart": kept, "bart --plain": plain, "plain, as long": as_long})
+        compare(result, "bart", "bart --plain")
+        compare(result, "bart", "plain, as long")
 
 
 def bart_time(data: Path) -> None:

@@ -9,6 +9,7 @@ from gistill.summarizing.keeping import Line
 from gistill.summarizing.limits import closed
 from gistill.summarizing.own_writer import OwnWriter
 from gistill.summarizing.reading import by_new_salience, in_order
+from gistill.summarizing.rewriting import versions_of
 from gistill.summarizing.standalone import FRAGMENT, antecedent, doubt_of, is_inside_quotation
 from gistill.text.quotes import balanced
 from gistill.text.tokens import tokenize
@@ -46,7 +47,7 @@ def extract(job: Job, usual_words: int) -> None:
 def rewrite(jobs: Sequence[Job], writer: OwnWriter, beam: int | None) -> None:
     """Have the decoder write versions of each chosen sentence, and keep the best set of versions."""
     candidates = [_candidates(job, writer.usual_words) for job in jobs]
-    written = writer.rewrite([[line.text for line in lines] for lines in candidates], beam=beam)
+    written = versions_of(writer, [[line.text for line in lines] for lines in candidates], beam)
     for job, lines, versions in zip(jobs, candidates, written, strict=True):
         choices = [
             judged(

@@ -1,5 +1,6 @@
 """Summaries that a writer drafts freely from its window."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,6 +25,8 @@ Writer = OwnWriter | HubWriter
 
 _MOST_ROUNDS = 24
 _ROOM_FOR_A_ROUND = 0.6  # of a usual summary
+# A hub model has no calibrated length, so it is judged by this share of what the salience head expects.
+_KEPT_SHARE = 0.7
 # What a fault costs a draft, in nats per token.
 _TEAR, _SPLICE, _BROKEN_OFF = 1.0, 0.2, 1.0
 
@@ -86,18 +89,21 @@ def _best_draft(job: Job, drafts: Sequence[Written], settings: SearchSettings) -
     return job.limit.fit("\n".join(best)) if best else ""
 
 
-def _best_lines(job: Job, drafts: Sequence[Written], usual_words: int) -> str:
+def _best_lines(job: Job, drafts: Sequence[Written]) -> str:
     """The best set of sentences from all of a hub model's drafts, which mostly differ by one sentence."""
     lines: dict[str, Line] = {}
+    places: dict[tuple[str, ...], float] = {}
     for draft in drafts:
         texts = draft.text.split("\n")
         for place, text in enumerate(texts):
             if text not in lines:
                 misquoted = job.checker.misquoted(text)
-                line = Line(text, place + len(lines) / 1000, antecedent=antecedent(texts, place))
+                # Sentences that open alike are versions of each other, and share a place.
+                shared = places.setdefault(tuple(words_of(text)[:3]), place + len(lines) / 1000)
+                line = Line(text, shared, antecedent=antecedent(texts, place))
                 lines[text] = judged(line, misquoted.text if misquoted else text)
     supported = [line for line in lines.values() if not job.checker.unsupported(line.text)]
-    return job.keep(supported or list(lines.values()), usual_words)
+    return job.keep(supported or list(lines.values()), math.ceil(_KEPT_SHARE * job.salience.expected_words))
 
 
 def _unsaid(sentences: Sequence[Sentence], text: str) -> list[Sentence]:
@@ -130,7 +136,7 @@ def draft(jobs: Sequence[Job], writer: Writer, beam: int | None) -> None:
             if isinstance(writer, OwnWriter):
                 text = _best_draft(job, drafts, writer.model.settings.search)
             else:
-                text = _best_lines(job, drafts, usual)
+                text = _best_lines(job, drafts)
             _add(job, text)
             has_room = asked and job.goal(usual) - count_words(job.text) >= _ROOM_FOR_A_ROUND * usual
             if text and has_room and (rest := _unsaid(sentences, text)):

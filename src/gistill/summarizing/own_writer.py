@@ -3,28 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import pairwise
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from gistill.models.batch import Example, collate
 from gistill.models.folder import Model
 from gistill.models.network import Memory
-from gistill.search import Banned, Draft, NoRepeats, OneOf, Rule, search
+from gistill.search import Banned, Draft, NoRepeats, Rule, search
 from gistill.summarizing.alignment import align
-from gistill.summarizing.batching import in_batches, runs
-from gistill.summarizing.cuts import shortenings
-from gistill.summarizing.rendering import excerpt, render
+from gistill.summarizing.batching import in_batches
+from gistill.summarizing.rendering import render
 from gistill.summarizing.trust import is_number
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.tokens import Tokens, is_cjk, is_word
-from gistill.text.vocabulary import END, LINE, PAD, SPECIALS
+from gistill.text.vocabulary import LINE, SPECIALS
 
 # Source tokens times beams in one batch. Attention is fastest while that stays in the CPU's cache.
-_BATCH_TOKENS = 24_000
+BATCH_TOKENS = 24_000
 _ROW_COST = 100
 # A draft ends at the first good place past its minimum, so that has to be well under a limit.
 _SHARE_OF_LIMIT = 0.7
@@ -51,14 +49,14 @@ class OwnWriter:
     def count(self, texts: Sequence[str]) -> list[int]:
         return [len(self.model.tokenizer.keys(text)) for text in texts]
 
-    def _encode(self, sources: Sequence[Sequence[str]]) -> Memory:
+    def encode(self, sources: Sequence[Sequence[str]]) -> Memory:
         model = self.model
         batch = collate(
             [Example.of(model.vocabulary, keys) for keys in sources], model.vocabulary, model.settings.model
         )
         return model.network.encode(batch.to(model.network.device))
 
-    def _tokens(self, text: str) -> Tokens:
+    def tokens(self, text: str) -> Tokens:
         tokens = self.model.tokenizer(text)
         return Tokens(text, tokens.keys[: self.window], tokens.spans[: self.window])
 
@@ -96,7 +94,7 @@ class OwnWriter:
             shortest = round(_SHARE_OF_LIMIT * min(max_words, longest))
 
         def drafts(sources: list[Tokens]) -> list[list[Written]]:
-            memory = self._encode([source.keys for source in sources])
+            memory = self.encode([source.keys for source in sources])
             least = [max(1, min(shortest, len(source) // _SOURCE_TOKENS_PER_REQUIRED_TOKEN)) for source in sources]
             found = search(
                 self.model.network,
@@ -110,7 +108,7 @@ class OwnWriter:
             return [self._spell(found[row][: 2 * width], source, memory, row) for row, source in enumerate(sources)]
 
         return in_batches(
-            list(map(self._tokens, texts)), lambda source: len(source) + _ROW_COST, _BATCH_TOKENS // width, drafts
+            list(map(self.tokens, texts)), lambda source: len(source) + _ROW_COST, BATCH_TOKENS // width, drafts
         )
 
     def _spell(self, drafts: list[Draft], source: Tokens, memory: Memory, row: int) -> list[Written]:
@@ -144,69 +142,3 @@ class OwnWriter:
                 values = [at for at in values if at not in used] or values
                 positions[step] = chosen = max(values, key=attention[step].__getitem__) if attention else values[0]
                 used.add(chosen)
-
-    @torch.no_grad()
-    def rewrite(self, windows: Sequence[Sequence[str]], *, beam: int | None = None) -> list[list[list[Written]]]:
-        """For each sentence of each window, the decoder's versions of it, best first.
-
-        It writes under the window's gist, but sees only that sentence and skips only where `shortenings` allows.
-        """
-        width = beam or self.model.settings.search.beam
-        sentences = [list(map(self._tokens, window)) for window in windows]
-        parts = [(number, part) for number, window in enumerate(sentences) for part in runs(window, len, self.window)]
-        done = in_batches(
-            [part for _, part in parts],
-            lambda part: sum(map(len, part)),
-            _BATCH_TOKENS // width,
-            lambda batch: self._rewrite(batch, width),
-        )
-        versions: list[list[list[Written]]] = [[] for _ in windows]
-        for (number, _), part in zip(parts, done, strict=True):
-            versions[number] += part
-        return versions
-
-    def _rewrite(self, windows: list[list[Tokens]], beam: int) -> list[list[list[Written]]]:
-        sentences = [sentence for window in windows for sentence in window]
-        allowed = list(map(shortenings, sentences))
-        # Where only one version is allowed, the search could end nowhere else.
-        versions = [
-            [Written(excerpt(sentence, choices[0]), 0.0)] for sentence, choices in zip(sentences, allowed, strict=True)
-        ]
-        if open_rows := [row for row, choices in enumerate(allowed) if len(choices) > 1]:
-            whole = self._encode([[key for sentence in window for key in sentence.keys] for window in windows])
-            stretches = torch.tensor(
-                [
-                    (number, *edges)
-                    for number, window in enumerate(windows)
-                    for edges in pairwise(accumulate(map(len, window), initial=0))
-                ]
-            )
-            # Beams beyond a sentence's versions would be computed for nothing.
-            for width, group in groupby(
-                sorted(open_rows, key=lambda row: len(allowed[row])), lambda row: min(beam, len(allowed[row]))
-            ):
-                rows = list(group)
-                memory = self.model.network.narrow(whole, *stretches[rows].T.to(whole.copies.device))
-                for row, found in zip(
-                    rows, self._search_among(memory, [allowed[row] for row in rows], width), strict=True
-                ):
-                    versions[row] = [Written(excerpt(sentences[row], positions), score) for positions, score in found]
-        remaining = iter(versions)
-        return [[next(remaining) for _ in window] for window in windows]
-
-    def _search_among(
-        self, memory: Memory, allowed: list[list[list[int]]], beam: int
-    ) -> list[list[tuple[list[int], float]]]:
-        """For each row, the best of its allowed sequences of source positions, with their scores."""
-        by_ids = [
-            {tuple(copies[at] for at in positions): positions for positions in choices}
-            for choices, copies in zip(allowed, memory.copies.tolist(), strict=True)
-        ]
-        steps = memory.copies.shape[1] + 1
-        outputs = [torch.tensor([[*ids, END] + [PAD] * (steps - len(ids)) for ids in choices]) for choices in by_ids]
-        rule = OneOf(pad_sequence(outputs, batch_first=True).to(memory.copies.device))
-        found = search(self.model.network, memory, beam=beam, max_tokens=steps, rules=[rule])
-        return [
-            [(choices[tuple(draft.tokens)], draft.score) for draft in drafts[:beam]]
-            for choices, drafts in zip(by_ids, found, strict=True)
-        ]

@@ -9,6 +9,7 @@ from gistill.summarizing.source import Sentence
 
 # Without this, a two-word heading would beat every sentence on salience per word.
 _SENTENCE_COST = 12
+_MOST_MISFITS = 5  # sentences too long for the room left, before the window counts as full
 
 
 def by_new_salience(
@@ -46,11 +47,12 @@ def fill_window(
     """All the sentences if they fit. Otherwise the most salient that do, in their order."""
     if sum(sizes) <= window:
         return list(sentences)
-    size_of, chosen, misses = dict(zip(sentences, sizes, strict=True)), [], 0
+    size_of, misses = dict(zip(sentences, sizes, strict=True)), 0
+    chosen: list[Sentence] = []
     for sentence in by_new_salience(sentences, salience, said):
         if size_of[sentence] <= window or not chosen:
             chosen.append(sentence)
             window -= size_of[sentence]
-        elif (misses := misses + 1) > 5:
+        elif (misses := misses + 1) > _MOST_MISFITS:
             break
     return in_order(chosen)

@@ -21,8 +21,8 @@ Chances = dict[Gram, tuple[float, float]]  # of being used at least once, and at
 _BATCH_TOKENS = 8_000
 # The head learned from openings, so it overrates the start of a later passage.
 _LATER_PASSAGE = 0.6
+_PASSAGE_WINDOWS = 2  # Whole news stories weigh better than halves, though the head never saw one so long.
 _BIGRAM_WEIGHT = 0.5
-_PASSAGE = 2
 
 
 def grams_of(words: Sequence[str]) -> Counter[Gram]:
@@ -32,6 +32,11 @@ def grams_of(words: Sequence[str]) -> Counter[Gram]:
 @dataclass(frozen=True)
 class Salience:
     chances: Chances
+
+    @property
+    def expected_words(self) -> float:
+        """How many words a good summary is expected to share with the source."""
+        return sum(sum(chance) for gram, chance in self.chances.items() if isinstance(gram, str))
 
     def gain(self, grams: Counter[Gram], said: Counter[Gram]) -> float:
         """The matches with a good summary that `grams` are expected to add to those already `said`."""
@@ -49,7 +54,7 @@ class Salience:
 
 
 def expected_rouge(gain: float, words: int, usual_words: float) -> float:
-    """ROUGE-1 plus ROUGE-2 F1 against a summary of the usual length."""
+    """ROUGE-1 plus half of ROUGE-2, as F1 against a summary of the usual length."""
     return 2 * gain / (words + usual_words)
 
 
@@ -91,7 +96,7 @@ def _pool(passages: Sequence[tuple[float, Chances]]) -> Chances:
 @torch.no_grad()
 def weigh(model: Model, sources: Sequence[Source]) -> list[Salience]:
     """Every sentence of every source goes through the model's salience head, a passage at a time."""
-    length = _PASSAGE * model.settings.model.source_tokens
+    length = _PASSAGE_WINDOWS * model.settings.model.source_tokens
     settings = model.settings.model.model_copy(update={"source_tokens": length})
     passages = [
         (

@@ -88,7 +88,8 @@ def _without_notices(sentences: list[Sentence]) -> list[Sentence]:
     wordings = [" ".join(sentence.words) for sentence in sentences]
     templates = [_DIGITS.sub("0", wording) for wording in wordings]
     same, alike = Counter(wordings), Counter(templates)
-    story, notices = [], {}
+    story = []
+    notices: dict[str, Sentence] = {}
     for sentence, wording, template in zip(sentences, wordings, templates, strict=True):
         if same[wording] >= _NOTICE_REPEATS or alike[template] >= _TEMPLATE_REPEATS:
             notices.setdefault(template, sentence)

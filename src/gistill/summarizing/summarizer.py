@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from gistill.errors import GistillError
 from gistill.files.limits import check_document_size
@@ -190,7 +191,7 @@ def _chunks(texts: Iterable[Text], size: int) -> Iterator[list[list[str]]]:
     chunk: list[list[str]] = []
     characters = 0
     for text in texts:
-        documents = list(text) if isinstance(text, list | tuple) else [text]
+        documents: list[Any] = list(text) if isinstance(text, list | tuple) else [text]
         if strange := [type(document).__name__ for document in documents if not isinstance(document, str)]:
             raise GistillError(f"a text must be a string, not {strange[0]}.")
         chunk.append(documents)
