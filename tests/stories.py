@@ -1,5 +1,7 @@
 """Invented texts."""
 
+import random
+
 TOWER = """The town of Velmora opened the Orrin Tower on Friday after nine years of building work.
 The Orrin Tower is 412 metres tall and has 88 floors, which makes it the highest building on the coast.
 Mayor Ilse Varga said the tower would bring 3,000 jobs to Velmora, where the last shipyard closed a decade ago.
@@ -30,7 +32,7 @@ LIBRARY = (
 
 
 def filler(sentences):
-    """Dull sentences that are all different."""
+    """Dull sentences from one template, all different."""
     things = [
         "kettle",
         "ladder",
@@ -82,3 +84,9 @@ def filler(sentences):
         f"There is a rather {looks[n % 17]} {things[n % 11]} somewhere in the {places[n % 13]}."
         for n in range(sentences)
     )
+
+
+def ramble(sentences):
+    """Dull sentences that share no template either."""
+    draw, words = random.Random(0), sorted(set(filler(300).lower().replace(".", "").split()))
+    return " ".join(" ".join(draw.sample(words, 10)).capitalize() + "." for _ in range(sentences))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from stories import FERRY, LIBRARY, TOWER, filler
+from stories import FERRY, LIBRARY, TOWER, filler, ramble
 
 import gistill
 from gistill import GistillError, Summarizer
@@ -104,8 +104,16 @@ def test_the_story_is_found_behind_repeated_notices(summarizer):
     assert str(summarizer.summarize(notices + FERRY)) == str(summarizer.summarize(FERRY))
 
 
+def test_the_story_is_found_behind_notices_that_vary(summarizer):
+    assert str(summarizer.summarize(f"{filler(300)}\n{FERRY}")) == str(summarizer.summarize(FERRY))
+
+
+def test_a_story_pasted_three_times_is_no_notice():
+    assert "ran aground" in str(BUNDLED.summarize(f"{FERRY}\n" * 3 + "Thanks for reading."))
+
+
 def test_a_long_document_is_weighed_to_its_end(summarizer):
-    text = f"{filler(250)}\n{TOWER}"
+    text = f"{ramble(250)}\n{TOWER}"
     summary = summarizer.summarize(text, max_words=80)
     assert summary.read == 1.0
     assert max(start for _, start, _ in summary.window) >= text.index(TOWER)
@@ -113,7 +121,7 @@ def test_a_long_document_is_weighed_to_its_end(summarizer):
 
 
 @pytest.mark.parametrize(
-    "text", [filler(2400), "=" * 100_000, "ferry fog island " * 3000], ids=["long", "rule", "no stop"]
+    "text", [ramble(2500), "=" * 100_000, "ferry fog island " * 3000], ids=["long", "rule", "no stop"]
 )
 def test_huge_and_shapeless_texts_get_a_short_summary(text):
     assert 0 < len(str(BUNDLED.summarize(text))) < 3000

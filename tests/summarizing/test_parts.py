@@ -157,6 +157,7 @@ def test_rendering_spells_and_spaces_as_the_source_does():
         ("The ferry was towed to port after it lost its radar.", Limit(words=9), "The ferry was towed to port."),
         ("The ferry was towed to the old port.", Limit(words=6), "The ferry was towed."),
         ("东港市新图书馆正式开放，首日接待读者八千人", Limit(chars=15), "东港市新图书馆正式开放"),
+        ("The new harbour tower is 412 metres tall.", Limit(words=6), "The new harbour tower."),
         ("东港市新图书馆正式开放", Limit(chars=8), "东港市新图书馆"),
     ],
 )

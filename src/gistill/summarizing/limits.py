@@ -83,6 +83,7 @@ class Limit:
         def ends_word(end: int) -> bool:
             last = keys[end - 1]
             leads_on = last in FUNCTION_WORDS or (last in chinese.PARTICLES and starts_word[end - 1])
+            leads_on |= last[0].isdigit() and is_word(keys[end])  # A number needs its unit.
             is_whole = keys[end] in PAUSES or starts_word[end]
             return is_whole and not leads_on and (is_word(last) or last in '%)》"')
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 import regex
 
@@ -16,7 +17,9 @@ keys_of = Tokenizer("Latin", placeholders=False).keys
 
 # A text without full stops still has to come in pieces that can be weighed and chosen.
 _LONGEST_SENTENCE, _PIECE = 160, 60
-_NOTICE_REPEATS, _TEMPLATE_REPEATS = 3, 8
+_NOTICE_REPEATS = 3
+_TEMPLATE_REPEATS, _TEMPLATE_SHARE, _STOCK_PHRASES = 8, 0.02, 0.7
+_SHORTEST_STORY = 25
 _DIGITS = regex.compile(r"\d+")
 
 
@@ -84,19 +87,23 @@ def joined(sentences: Sequence[Sentence]) -> str:
     return "\n".join(sentence.text for sentence in sentences)
 
 
+def _templated(sentences: list[Sentence]) -> list[bool]:
+    """Whether each sentence is made of phrases that many others have, whatever their numbers."""
+    wordings = ([_DIGITS.sub("0", word) for word in sentence.words] for sentence in sentences)
+    phrases = [set(zip(words, words[1:], words[2:], strict=False)) for words in wordings]
+    uses = Counter(phrase for own in phrases for phrase in own)
+    many = max(_TEMPLATE_REPEATS, _TEMPLATE_SHARE * len(sentences))
+    return [sum(uses[phrase] >= many for phrase in own) > _STOCK_PHRASES * len(own) for own in phrases]
+
+
 def _without_notices(sentences: list[Sentence]) -> list[Sentence]:
-    wordings = [" ".join(sentence.words) for sentence in sentences]
-    templates = [_DIGITS.sub("0", wording) for wording in wordings]
-    same, alike = Counter(wordings), Counter(templates)
-    story = []
-    notices: dict[str, Sentence] = {}
-    for sentence, wording, template in zip(sentences, wordings, templates, strict=True):
-        if same[wording] >= _NOTICE_REPEATS or alike[template] >= _TEMPLATE_REPEATS:
-            notices.setdefault(template, sentence)
-        else:
-            story.append(sentence)
-    # Where nearly everything repeats, the repeated text is the story.
-    if sum(len(sentence.keys) for sentence in notices.values()) > 4 * sum(len(sentence.keys) for sentence in story):
-        firsts = dict(zip(reversed(wordings), reversed(sentences), strict=True))
-        return sorted(firsts.values(), key=lambda sentence: sentence.number)
-    return story
+    same = Counter(tuple(sentence.words) for sentence in sentences)
+    distinct = {tuple(sentence.words): sentence for sentence in reversed(sentences)}.values()
+    story = [
+        sentence
+        for sentence, is_templated in zip(sentences, _templated(sentences), strict=True)
+        if not is_templated and same[tuple(sentence.words)] < _NOTICE_REPEATS
+    ]
+    # Where next to nothing is left, the repeated text is the story.
+    words, all_words = (sum(len(sentence.words) for sentence in part) for part in (story, distinct))
+    return story if words >= min(_SHORTEST_STORY, all_words / 5) else sorted(distinct, key=attrgetter("number"))
