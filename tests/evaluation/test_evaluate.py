@@ -55,7 +55,7 @@ def test_a_model_is_scored_beside_lead_3(pairs):
     assert (result.lead.length, result["model"].length, result.reference_length) == (6, 2, 4)
     gain = result["model"].versus_lead["rouge1"]
     assert [gain.mean, *gain.interval] == pytest.approx([200 / 3] * 3)
-    assert model.options == {"max_words": 9}
+    assert model.options == {"max_words": 9, "strict": False}
     assert calls == [("model", done, 2) for done in range(3)]
 
 
