@@ -145,7 +145,7 @@ class Summarizer:
         )
         is_short = len(source.sentences) == 1 and count_words(source.text) <= _SHORT_SENTENCE
         if source.sentences and (not script or (is_short and limit.allows(source.text))):
-            job.text, job.window = limit.fit(source.sentences[0].text), source.sentences[:1]
+            job.text = limit.fit(source.sentences[0].text)
         return job
 
     def _summarize(self, chunk: list[list[str]], options: Options) -> Iterator[Summary]:
