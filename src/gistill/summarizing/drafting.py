@@ -8,12 +8,14 @@ from dataclasses import replace
 from gistill.settings import SearchSettings
 from gistill.summarizing.batching import runs
 from gistill.summarizing.choosing import extract, judged
+from gistill.summarizing.cuts import shortenings
 from gistill.summarizing.hub import HubWriter
 from gistill.summarizing.job import Job
 from gistill.summarizing.keeping import Line
 from gistill.summarizing.limits import Limit, count_words, is_closed
 from gistill.summarizing.own_writer import OwnWriter, Written
 from gistill.summarizing.reading import fill_window, in_order
+from gistill.summarizing.rendering import excerpt
 from gistill.summarizing.salience import expected_rouge, grams_of
 from gistill.summarizing.source import Sentence, joined, words_of
 from gistill.summarizing.standalone import antecedent
@@ -27,6 +29,7 @@ _MOST_ROUNDS = 24
 _ROOM_FOR_A_ROUND = 0.6  # of a usual summary
 # A hub model has no calibrated length, so it is judged by this share of what the salience head expects.
 _KEPT_SHARE = 0.7
+_MOST_VERSIONS, _CUT = 4, 0.01  # of each of its sentences, and the doubt that makes the whole one win a tie
 # What a fault costs a draft, in nats per token.
 _TEAR, _SPLICE, _BROKEN_OFF = 1.0, 0.2, 1.0
 
@@ -103,7 +106,11 @@ def _best_lines(job: Job, drafts: Sequence[Written]) -> str:
                 line = Line(text, shared, antecedent=antecedent(texts, place))
                 lines[text] = judged(line, misquoted.text if misquoted else text)
     supported = [line for line in lines.values() if not job.checker.unsupported(line.text)]
-    return job.keep(supported or list(lines.values()), math.ceil(_KEPT_SHARE * job.salience.expected_words))
+    choices = supported or list(lines.values())
+    for line in list(choices):
+        tokens = tokenize(line.text)
+        choices += [judged(line, excerpt(tokens, version), _CUT) for version in shortenings(tokens)[1:_MOST_VERSIONS]]
+    return job.keep(choices, math.ceil(_KEPT_SHARE * job.salience.expected_words))
 
 
 def _unsaid(sentences: Sequence[Sentence], text: str) -> list[Sentence]:
