@@ -12,7 +12,7 @@ from gistill.summarizing.cuts import shortenings
 from gistill.summarizing.keeping import Line, keep_lines
 from gistill.summarizing.limits import Limit
 from gistill.summarizing.reading import by_new_salience, fill_window
-from gistill.summarizing.rendering import excerpt, render
+from gistill.summarizing.rendering import excerpt, render, sentence_slices
 from gistill.summarizing.salience import Salience, grams_of
 from gistill.summarizing.source import Source
 from gistill.summarizing.standalone import antecedent, doubt_of, is_inside_quotation
@@ -209,3 +209,16 @@ def test_a_pronoun_is_not_kept_after_the_wrong_person():
     for words in (6, 9):
         kept = keep_lines(lines, salience, 20, Limit(words=words), 99)
         assert lines[2] not in kept or lines[1] in kept
+
+
+def test_a_draft_without_line_tokens_still_gets_one_sentence_a_line():
+    source = tokenize("Dr. Li left.\nThe ferry sank.\nAll were saved.")
+    keys = [*source.keys[:9], "<line>", *source.keys[9:]]
+    lines = sentence_slices(keys, align(keys, source.keys), source, Vocabulary([], 0, {}, "Latin"))
+    assert [" ".join(keys[line]) for line in lines] == ["dr . li left .", "the ferry sank .", "all were saved ."]
+
+
+def test_joined_halves_are_caught():
+    check = checker("The new ferry carries 200 people. The old pier will close in May.")
+    assert check.joins_halves("The new ferry will close in May.")
+    assert not check.joins_halves("The new ferry carries 200 people, and the old pier will close.")

@@ -84,7 +84,8 @@ def _best_draft(job: Job, drafts: Sequence[Written], settings: SearchSettings) -
         return draft.score + settings.salience_weight * expected_rouge(gain, len(words), settings.usual_words) - faults
 
     def is_faithful(line: str) -> bool:
-        return not (checker.unsupported(line) or checker.misquoted(line))
+        is_spliced = job.script != "Chinese" and checker.joins_halves(line)
+        return not (is_spliced or checker.unsupported(line) or checker.misquoted(line))
 
     ranked = [draft.text.split("\n") for draft in sorted(drafts, key=rank, reverse=True)]
     best = next((lines for lines in ranked if all(map(is_faithful, lines))), None)

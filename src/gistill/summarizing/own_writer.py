@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import torch
 from torch import Tensor
@@ -14,12 +13,12 @@ from gistill.models.network import Memory
 from gistill.search import Banned, Draft, NoRepeats, Rule, search
 from gistill.summarizing.alignment import align
 from gistill.summarizing.batching import in_batches
-from gistill.summarizing.rendering import render
+from gistill.summarizing.rendering import render, sentence_slices
 from gistill.summarizing.trust import is_number
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.tokens import Tokens, is_cjk, is_word
-from gistill.text.vocabulary import LINE, SPECIALS
+from gistill.text.vocabulary import SPECIALS
 
 # Source tokens times beams in one batch. Attention is fastest while that stays in the CPU's cache.
 BATCH_TOKENS = 24_000
@@ -120,8 +119,7 @@ class OwnWriter:
             positions = align(keys, source.keys)
             if not PLACEHOLDERS.isdisjoint(keys):
                 self._restore(draft, keys, positions, source, memory, row)
-            breaks = [-1, *(at for at, token in enumerate(draft.tokens) if token == LINE), len(keys)]
-            lines = [slice(before + 1, end) for before, end in pairwise(breaks)]
+            lines = sentence_slices(keys, positions, source, vocabulary)
             text = "\n".join(render(keys[line], positions[line], source, vocabulary) for line in lines)
             written.append(Written(text, draft.score, draft.complete))
         return written

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from gistill.text.tokens import SENTENCE_ENDS, Tokens, is_cjk, is_word
-from gistill.text.vocabulary import Vocabulary
+from gistill.text.vocabulary import LINE, SPECIALS, Vocabulary
 
 _CLOSING = frozenset({*".,;:!?%)]}", "...", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"})
 _OPENING = frozenset("([{$£€#")
@@ -45,6 +45,20 @@ def _gap(left: _Piece, right: _Piece, source: Tokens, chinese: bool) -> str:
         return " " if both_latin else ""
     closes = right.key in _CLOSING or (right.key in _QUOTES and not right.opens)
     return "" if left.opens or closes or {left.key, right.key} & _JOINING else " "
+
+
+def sentence_slices(
+    keys: Sequence[str], positions: Sequence[int | None], source: Tokens, vocabulary: Vocabulary
+) -> list[slice]:
+    """A draft's sentences. A little-trained model forgets its line tokens, but the source has one sentence a line."""
+    slices, start = [], 0
+    for at, (key, position) in enumerate(zip(keys, positions, strict=True)):
+        follows_a_stop = not SENTENCE_ENDS.isdisjoint(keys[max(at - 2, start) : at]) and not is_word(keys[at - 1])
+        starts_a_line = position is not None and "\n" in source.gap_before(position)
+        if key == SPECIALS[LINE] or (follows_a_stop and starts_a_line and vocabulary.script != "Chinese"):
+            slices.append(slice(start, at))
+            start = at + (key == SPECIALS[LINE])
+    return [*slices, slice(start, len(keys))]
 
 
 def render(keys: Sequence[str], positions: Sequence[int | None], source: Tokens, vocabulary: Vocabulary) -> str:

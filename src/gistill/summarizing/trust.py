@@ -119,6 +119,19 @@ class Checker:
             for left, right in pairwise(phrases)
         )
 
+    def joins_halves(self, line: str) -> bool:
+        """Whether a line copies from one sentence straight on into the middle of another. Headlines may; prose not."""
+        keys = keys_of(line)
+        phrases = [
+            (start, start + length, *self._owners[position])
+            for start, position, length in copied_runs(align(keys, self.source.keys))
+            if sum(map(is_word, keys[start : start + length])) >= _SHORTEST_CLAIM
+        ]
+        return any(
+            end == start and first is not second and at > 0 and is_word(keys[end - 1]) and is_word(keys[start])
+            for (_, end, first, _), (start, _, second, at) in pairwise(phrases)
+        )
+
 
 def _bare(key: str) -> str:
     return _NUMERALS.get(key) or (key.replace(",", "") if key[0].isdigit() else key.replace(".", ""))

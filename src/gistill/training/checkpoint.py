@@ -1,6 +1,6 @@
 """Everything a run needs to go on exactly where it stopped, in one file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ class Position:
     seconds: float = 0.0
     preparing_seconds: float = 0.0
     validated_at: float = 0.0
+    validation_seconds: list[float] = field(default_factory=list)
     lowest_loss: float | None = None
     kept_quality: float | None = None
     stalls: int = 0

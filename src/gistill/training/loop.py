@@ -25,10 +25,12 @@ from gistill.training.validation import Validation, Validator, quality
 
 _MOST_BAD_STEPS = 20
 _CHECKPOINT_SECONDS = 300
-_CLOSING_SHARE = 0.08  # of a time budget, kept for the last validation and for calibration
+# Kept from a time budget for the last validation and for calibration: this share, or this many validations' time.
+_CLOSING_SHARE, _CLOSING_VALIDATIONS = 0.08, 5
+_MOST_VALIDATING = 0.12  # of the time so far
 # Validating on this share of the pairs that a run will see costs it about a twentieth of its time.
 _VALIDATION_SHARE = 1 / 250
-_FEWEST_VALIDATION_PAIRS = 32
+_FEWEST_VALIDATION_PAIRS = 16
 _TOKENS_PER_SECOND = 20_000
 
 
@@ -93,12 +95,13 @@ class Trainer:
                 position.seconds = time.monotonic() - began
                 before, position.progress = position.progress, self._progress()
                 self._average(position.progress - before)
-                validating = self._validation_is_due()
-                if validating:
+                tenth_ended = int(10 * position.progress) > int(10 * before)
+                if validating := self._validation_is_due(tenth_ended):
                     self._validate()
+                    position.validation_seconds.append(time.monotonic() - began - position.seconds)
                     position.seconds = time.monotonic() - began
                 overdue = time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
-                if (validating or overdue or stop.is_set()) and not bad_steps:
+                if (tenth_ended or validating or overdue or stop.is_set()) and not bad_steps:
                     self.save_checkpoint()
                 if stop.is_set():
                     self.monitor.notify(f"Stopped at step {position.step:,}. The same command with --resume goes on.")
@@ -131,10 +134,10 @@ class Trainer:
         if self.total_steps:
             return self.position.step / self.total_steps
         # Tokenizing counts against the budget, but never takes more than half of it.
-        preparing, seconds = self.position.preparing_seconds, self.budget.seconds
-        return min(
-            1.0, (self.position.seconds - preparing) / max(seconds * (1 - _CLOSING_SHARE) - preparing, seconds / 2)
-        )
+        position, seconds = self.position, self.budget.seconds
+        closing = max(_CLOSING_SHARE * seconds, _CLOSING_VALIDATIONS * max(position.validation_seconds, default=0))
+        training = max(seconds - closing - position.preparing_seconds, seconds / 2)
+        return min(1.0, (position.seconds - position.preparing_seconds) / training)
 
     def _step(self) -> bool:
         """One update. False if its gradient was not finite and it was skipped."""
@@ -172,11 +175,12 @@ class Trainer:
             for mean, weight in zip(self.candidate.network.parameters(), self.model.network.parameters(), strict=True):
                 mean.lerp_(weight, min(1.0, gained / window))
 
-    def _validation_is_due(self) -> bool:
-        """At every tenth of the budget, and just before the RL phase so that it has a model to beat."""
-        loss = self.model.settings.loss
-        marks = [tenth / 10 for tenth in range(1, 11)] + [loss.rl_from] * bool(loss.rl)
-        return any(self.position.validated_at < mark <= self.position.progress for mark in marks)
+    def _validation_is_due(self, tenth_ended: bool) -> bool:
+        """At the end, before the RL phase so that it has a model to beat, and at each tenth that can afford it."""
+        loss, position = self.model.settings.loss, self.position
+        rl_begins = loss.rl > 0 and position.validated_at < loss.rl_from <= position.progress
+        affordable = self.total_steps or sum(position.validation_seconds) <= _MOST_VALIDATING * position.seconds
+        return position.progress >= 1 or rl_begins or bool(tenth_ended and affordable)
 
     def _validate(self) -> None:
         position, loss = self.position, self.model.settings.loss
