@@ -13,7 +13,7 @@ from gistill.errors import GistillError
 from gistill.files import Data, open_corpus
 from gistill.models.devices import choose_device
 from gistill.models.folder import Model
-from gistill.settings import Settings, change, flatten, preset_settings, read_config
+from gistill.settings import change, flatten, read_config
 from gistill.summarizing.locating import load_model
 from gistill.text.vocabulary import Tokenizer
 from gistill.training.budget import Budget
@@ -23,6 +23,7 @@ from gistill.training.data import prepare, training_split
 from gistill.training.loop import Trainer
 from gistill.training.monitor import Monitor
 from gistill.training.vectors import load_vectors
+from gistill.training.warm_start import base_settings, take_weights
 
 
 def train(
@@ -56,7 +57,7 @@ def train(
         raise GistillError(f"the seed must be between 0 and 4294967295, not {seed}.")
     changes = (read_config(Path(config)) if config else {}) | flatten(settings or {})
     start = load_model(init) if init else None
-    chosen = change(_base_settings(start, preset, size), changes)
+    chosen = change(base_settings(start, preset, size), changes)
     splits = open_corpus(data, column=column, summary_column=summary_column, min_score=min_score)
     plan = flatten(chosen.model_dump()) | asdict(budget) | {"seed": seed, "data": training_split(splits).fingerprint}
     checkpoint = Checkpoint.load(out) if resume else None
@@ -80,7 +81,7 @@ def train(
         vocabulary = earlier.vocabulary if earlier else prepared.corpus.vocabulary(prepared.rows, chosen.model, script)
         model = Model.new(chosen, vocabulary)
         if start and not checkpoint:
-            _take_weights(model, start)
+            take_weights(model, start)
         if chosen.training.vectors and not checkpoint:
             found = load_vectors(model, chosen.training.vectors)
             monitor.notify(f"{found:,} of {len(model.vocabulary):,} words start from pretrained vectors.")
@@ -99,13 +100,6 @@ def train(
     return out
 
 
-def _base_settings(start: Model | None, preset: str | None, size: str | None) -> Settings:
-    """A preset or, for fine-tuning, the model's own settings at a gentler rate."""
-    base = start.settings if start and not (preset or size) else preset_settings(preset or "gign", size or "small")
-    gentler = {"training.learning_rate": min(base.training.learning_rate, 1e-3), "training.vectors": None}
-    return change(base, gentler) if start else base
-
-
 def _claim(out: Path) -> None:
     if out.exists() and (not out.is_dir() or any(not path.name.startswith(".") for path in out.iterdir())):
         raise GistillError(
@@ -119,18 +113,6 @@ def _claim(out: Path) -> None:
 
 def _hardware(device: torch.device) -> str:
     return torch.cuda.get_device_name(device) if device.type == "cuda" else f"{torch.get_num_threads()} CPU thread(s)"
-
-
-def _take_weights(model: Model, start: Model) -> None:
-    own, given = model.network.state_dict(), start.network.state_dict()
-    misfits = [name for name in own if name not in given or given[name].shape != own[name].shape]
-    if misfits or model.tokenizer != start.tokenizer:
-        before, now = start.settings.model.model_dump(), model.settings.model.model_dump()
-        changed = ", ".join(f"model.{name}" for name in now if now[name] != before[name])
-        raise GistillError(
-            f"the weights of --init do not fit a model with another {changed}. Leave those settings as they were."
-        )
-    model.network.load_state_dict({name: given[name] for name in own})
 
 
 @contextmanager

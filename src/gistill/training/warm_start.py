@@ -1,0 +1,41 @@
+"""Starting a run from a trained model (`--init`), which may gain coverage, a gist or a salience head."""
+
+import torch
+
+from gistill.errors import GistillError
+from gistill.models.folder import Model
+from gistill.settings import Settings, change, preset_settings
+
+_ADDABLE = ("decoder.attention.coverage", "decoder.written.", "gist.", "salience.")
+# Their inputs are the decoder's state, then the gist, then the rest.
+_READ_THE_GIST = (
+    "decoder.attention.query.weight",
+    "decoder.attention.trail.bonus.weight",
+    "output.narrow.weight",
+    "output.gate.weight",
+)
+
+
+def base_settings(start: Model | None, preset: str | None, size: str | None) -> Settings:
+    """A preset or, for fine-tuning, the model's own settings at a gentler rate."""
+    base = start.settings if start and not (preset or size) else preset_settings(preset or "gign", size or "small")
+    gentler = {"training.learning_rate": min(base.training.learning_rate, 1e-3), "training.vectors": None}
+    return change(base, gentler) if start else base
+
+
+def take_weights(model: Model, start: Model) -> None:
+    """A gist that `start` lacks gets no say at first, so the model begins by writing what `start` writes."""
+    before, now = start.settings.model, model.settings.model
+    own, given = model.network.state_dict(), start.network.state_dict()
+    if before.gist == "off" != now.gist:
+        for name in given.keys() & _READ_THE_GIST:
+            state, rest = given[name].tensor_split([before.decoder_hidden], dim=1)
+            given[name] = torch.cat([state, state.new_zeros(len(state), now.gist_size), rest], dim=1)
+    given = {name: tensor for name, tensor in own.items() if name.startswith(_ADDABLE)} | given
+    misfits = [name for name in own if name not in given or given[name].shape != own[name].shape]
+    if misfits or model.tokenizer != start.tokenizer:
+        changed = ", ".join(f"model.{name}" for name, value in now if value != getattr(before, name))
+        raise GistillError(
+            f"the weights of --init do not fit a model with another {changed}. Leave those settings as they were."
+        )
+    model.network.load_state_dict({name: given[name] for name in own})
