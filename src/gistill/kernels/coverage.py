@@ -5,6 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+# Only a batch at the papers' width has this many terms in a step. Smaller work never waits for Numba.
+_WORTH_COMPILING = 2_000_000
+
 
 def additive_scores(
     keys: Tensor, queries: Tensor, vector: Tensor, coverage: tuple[Tensor, Tensor] | None = None
@@ -14,10 +17,24 @@ def additive_scores(
     keys [batch, source, width]; queries [batch, queries, width]; vector [width];
     coverage is the attention so far [batch, queries, source] and its weight [width].
     """
-    mixed = keys[:, None] + queries[:, :, None]
+    if keys.is_cpu and not torch.is_grad_enabled() and keys.numel() * queries.shape[1] >= _WORTH_COMPILING:
+        return _fused_scores(keys, queries, vector, coverage)
+    # tanh x = 2 sigmoid(2x) - 1, which a CPU computes three times as fast.
+    doubled = torch.add(2 * queries[:, :, None].float(), keys[:, None], alpha=2)
     if coverage is not None:
-        mixed = mixed.addcmul_(coverage[0][..., None].to(mixed.dtype), coverage[1].to(mixed.dtype))
-    return (mixed.tanh_() @ vector).float()
+        doubled = doubled.addcmul_(coverage[0][..., None], 2 * coverage[1])
+    with torch.autocast(keys.device.type, enabled=False):
+        return doubled.sigmoid_() @ (2 * vector) - vector.sum()
+
+
+def _fused_scores(keys: Tensor, queries: Tensor, vector: Tensor, coverage: tuple[Tensor, Tensor] | None) -> Tensor:
+    from gistill.kernels import compiled, coverage_loops
+
+    scores = vector.new_zeros(*queries.shape[:2], keys.shape[1])
+    covered, weight = coverage or (scores, torch.zeros_like(vector))
+    given = (tensor.float().contiguous() for tensor in (keys, queries, vector, weight, covered))
+    compiled.over_rows(coverage_loops.step_scores, *given, scores)
+    return scores
 
 
 def plain_scan(keys: Tensor, queries: Tensor, vector: Tensor, weight: Tensor, bias: Tensor, steps: Tensor) -> Tensor:
@@ -40,24 +57,26 @@ class _FusedScan(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, *inputs: Tensor) -> Tensor:
-        from gistill.kernels import fused  # Numba is slow to import, and summarizing never needs it.
+        from gistill.kernels import compiled, coverage_loops
 
         keys, queries, vector, weight, bias, steps = (tensor.contiguous() for tensor in inputs)
-        attention = torch.zeros_like(bias)
-        fused.over_rows(fused.forward, keys, queries, vector, weight, steps, bias, attention)
-        ctx.save_for_backward(keys, queries, vector, weight, steps, attention)
+        lengths = (bias[:, 0].isfinite() * torch.arange(1, bias.shape[2] + 1)).amax(1)
+        attention, slopes = torch.zeros_like(bias), torch.empty_like(bias)
+        given = (keys, queries, vector, weight, steps, lengths)
+        compiled.over_rows(coverage_loops.forward, *given, bias, attention, slopes)
+        ctx.save_for_backward(*given, attention, slopes)
         return attention
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        from gistill.kernels import fused
+        from gistill.kernels import compiled, coverage_loops
 
-        keys, queries, vector, _, _, attention = ctx.saved_tensors
-        d_keys, d_queries, d_bias = map(torch.zeros_like, (keys, queries, attention))
+        keys, queries, vector, *_, attention, _ = ctx.saved_tensors
+        d_keys, d_queries, d_bias = (keys.new_zeros(tensor.shape) for tensor in (keys.mT, queries, attention))
         d_vector, d_weight = vector.new_zeros(2, len(keys), len(vector))
         outputs = (d_keys, d_queries, d_vector, d_weight, d_bias)
-        fused.over_rows(fused.backward, *ctx.saved_tensors, gradient.contiguous(), *outputs)
-        return d_keys, d_queries, d_vector.sum(0), d_weight.sum(0), d_bias, None
+        compiled.over_rows(coverage_loops.backward, *ctx.saved_tensors, gradient.contiguous(), *outputs)
+        return d_keys.mT, d_queries, d_vector.sum(0), d_weight.sum(0), d_bias, None
 
 
 def coverage_scan(keys: Tensor, queries: Tensor, vector: Tensor, weight: Tensor, bias: Tensor, steps: Tensor) -> Tensor:

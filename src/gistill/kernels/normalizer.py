@@ -1,31 +1,79 @@
-"""The softmax normalizer of a large vocabulary, in one buffer."""
+"""The log-softmax of a large vocabulary at the targets alone, in one buffer."""
 
+import math
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import torch
 from torch import Tensor
 
+# Logits of one slice of the vocabulary. They are made and exponentiated while they are in the CPU's cache.
+_SLICE_LOGITS = 1 << 20
+_LOG2_E = math.log2(math.e)
+# A step's buffer is kept for the next, since the system takes longer to map a new one than the softmax takes.
+_spare: deque[Tensor] = deque(maxlen=1)
 
-class _LogNormalizer(torch.autograd.Function):
+
+def release_buffer() -> None:
+    _spare.clear()
+
+
+def _buffer(like: Tensor, size: int) -> Tensor:
+    with suppress(IndexError):
+        if like.is_cpu and len(buffer := _spare.pop()) >= size:
+            return buffer
+    return like.new_empty(size)
+
+
+class _TargetLogits(torch.autograd.Function):
     """Autograd would keep the logits, their softmax and both gradients: four times the memory traffic."""
 
     @staticmethod
-    def forward(ctx: Any, features: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        logits = torch.addmm(bias, features, weight.T)
-        top = logits.amax(1, keepdim=True)
-        exponentials = logits.sub_(top).exp_()
-        total = exponentials.sum(1)
-        ctx.save_for_backward(features, weight, exponentials, total)
-        return total.log() + top[:, 0]
+    def forward(ctx: Any, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+        rows, words = len(features), len(weight)
+        ctx.width = 256 * (1 + _SLICE_LOGITS // (256 * rows + 1)) if features.is_cpu else words
+        buffer = _buffer(features, rows * words)
+        scaled = features * _LOG2_E  # exp2 is twice as fast as exp
+        tops, sums = [], []
+        for vectors, biases, logits in _slices(ctx.width, weight, bias * _LOG2_E, buffer, rows):
+            torch.addmm(biases, scaled, vectors.T, out=logits)
+            tops.append(logits.amax(1, keepdim=True))
+            sums.append(logits.sub_(tops[-1]).exp2_().sum(1, keepdim=True))
+        log_tops = torch.stack(tops) / _LOG2_E
+        normalizer = (log_tops + torch.stack(sums).log()).logsumexp(0)
+        ctx.save_for_backward(features, weight, targets, buffer, (log_tops - normalizer).exp())
+        return (features * weight[targets]).sum(1) + bias[targets], normalizer[:, 0]
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        features, weight, exponentials, total = ctx.saved_tensors
-        scale = (gradient / total)[:, None]
-        return ((exponentials @ weight) * scale, exponentials.T @ (features * scale), scale[:, 0] @ exponentials)
+    def backward(ctx: Any, d_logits: Tensor, d_normalizer: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
+        features, weight, targets, buffer, shares = ctx.saved_tensors
+        d_features = weight[targets] * d_logits[:, None]
+        d_weight, d_bias = torch.empty_like(weight), weight.new_empty(len(weight))
+        for (d_vectors, d_biases, powers), vectors, scale in zip(
+            _slices(ctx.width, d_weight, d_bias, buffer, len(features)),
+            weight.split(ctx.width),
+            shares * d_normalizer[:, None],
+            strict=True,
+        ):
+            d_features.addcmul_(powers @ vectors, scale)
+            torch.mm(powers.T, features * scale, out=d_vectors)
+            torch.mv(powers.T, scale[:, 0], out=d_biases)
+        if buffer.is_cpu:
+            _spare.append(buffer)
+        d_weight.index_add_(0, targets, features * d_logits[:, None])
+        return d_features, d_weight, d_bias.index_add_(0, targets, d_logits), None
 
 
-def log_normalizer(features: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """logsumexp(features @ weight.T + bias) for features [rows, size] and weight [words, size], in float32."""
+def _slices(width: int, weight: Tensor, bias: Tensor, buffer: Tensor, rows: int) -> Iterator[tuple[Tensor, ...]]:
+    """Each `width` words' vectors and biases, and their part [rows, width] of the buffer."""
+    for first in range(0, len(weight), width):
+        end = min(first + width, len(weight))
+        yield weight[first:end], bias[first:end], buffer[rows * first : rows * end].view(rows, end - first)
+
+
+def target_logits(features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    """Of features [rows, size] @ weight.T + bias, each row's logit at `targets` and its logsumexp, in float32."""
     with torch.autocast(features.device.type, enabled=False):
-        return _LogNormalizer.apply(features.float(), weight, bias)
+        return _TargetLogits.apply(features.float(), weight, bias, targets)

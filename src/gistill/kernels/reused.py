@@ -18,9 +18,9 @@ class _Gather(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, _: Tensor) -> tuple[Tensor, None]:
-        rows, gradients = (torch.cat(parts, dim=1).float() for parts in zip(*ctx.uses, strict=True))
+        rows, gradients = (torch.cat(parts, dim=-2).float() for parts in zip(*ctx.uses, strict=True))
         ctx.uses.clear()
-        return rows.transpose(1, 2) @ gradients, None
+        return rows.mT @ gradients, None
 
 
 class _Product(torch.autograd.Function):
@@ -34,18 +34,21 @@ class _Product(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None, None]:
         rows, anchor, matrices = ctx.saved_tensors
         ctx.uses.append((rows.detach(), gradient))
-        return gradient.to(matrices.dtype) @ matrices.transpose(1, 2), torch.zeros_like(anchor), None, None
+        return gradient.to(matrices.dtype) @ matrices.mT, torch.zeros_like(anchor), None, None
 
 
 class Reused:
-    """Called with rows [batch, n, i], gives rows @ matrices [batch, i, j].
+    """Called with rows [batch, n, i], gives rows @ matrices [batch, i, j]; or the same without the batch axis.
 
     Autograd would build and add a gradient the size of `matrices` at each step. This builds one, at the end.
     """
 
     def __init__(self, matrices: Tensor) -> None:
         self._matrices, self._uses = matrices.detach(), _Uses()
-        self._anchor = _Gather.apply(matrices, self._uses)
+        learns = torch.is_grad_enabled() and matrices.requires_grad
+        self._anchor = _Gather.apply(matrices, self._uses) if learns else None
 
     def __call__(self, rows: Tensor) -> Tensor:
+        if self._anchor is None:
+            return rows @ self._matrices
         return _Product.apply(rows, self._anchor, self._matrices, self._uses)

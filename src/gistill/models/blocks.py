@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from gistill.models.dropout import Dropout
 from gistill.settings import ModelSettings
 
 
@@ -45,7 +46,7 @@ class MultiHeadAttention(nn.Module):
 class Residual(nn.Module):
     def __init__(self, size: int, dropout: float) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.norm = nn.LayerNorm(size)
 
     def forward(self, states: Tensor, branch: Tensor) -> Tensor:

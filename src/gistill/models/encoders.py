@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from gistill.kernels.gru import fused_gru
 from gistill.models.blocks import SelfAttentionBlock, sinusoids
+from gistill.models.dropout import Dropout
 from gistill.models.rows import Rows
 from gistill.settings import ModelSettings
 
@@ -31,6 +33,8 @@ class Encoded(Rows):
 def recur(layer: nn.Module, inputs: Tensor, *start: object) -> Tensor:
     """A recurrent layer's states, in float32: autocast would run cuDNN's in float16, whose gradients underflow."""
     with torch.autocast(inputs.device.type, enabled=False):
+        if isinstance(layer, nn.GRU) and inputs.is_cpu and torch.is_grad_enabled():
+            return fused_gru(layer, inputs.float())
         return layer(inputs.float(), *start)[0]
 
 
@@ -46,7 +50,7 @@ class RecurrentEncoder(nn.Module):
         sizes = [settings.embedding] + [2 * hidden] * (settings.layers - 1)
         self.forwards = nn.ModuleList(cell(size, hidden, batch_first=True) for size in sizes)
         self.backwards = nn.ModuleList(cell(size, hidden, batch_first=True) for size in sizes)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
 
     def forward(self, states: Tensor, mask: Tensor) -> Encoded:
         batch, length = mask.shape

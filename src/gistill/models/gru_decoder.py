@@ -1,12 +1,14 @@
 """MLS's GRU decoder (Eq. 16-21). With one attention or none, it is that paper's recurrent baselines."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
 from gistill.kernels.reused import Reused
 from gistill.models.decoder import AdditiveAttention, Decoded, Decoder
+from gistill.models.dropout import Dropout
 from gistill.models.encoders import Encoded, Levels
 from gistill.models.rows import Rows
 from gistill.settings import ModelSettings
@@ -20,11 +22,22 @@ class GruState(Rows):
 
 @dataclass(frozen=True)
 class _Reads:
-    """The products with the encoder's states that every step takes."""
+    """The products that every step takes: with the decoder's weights, and with the encoder's states."""
 
+    cells: list[tuple[Reused, Reused]]
+    join: Reused
     shallow: Reused
     high: Reused | None = None
+    bilinear: Reused | None = None
     high_scores: Reused | None = None
+
+
+def _gru_step(given: Tensor, recurrent: Tensor, hidden: Tensor) -> Tensor:
+    """What nn.GRUCell gives, from its projections [rows, 3 * hidden] of the input and of the state."""
+    (given_gates, given_new), (gates, new) = (part.split(2 * hidden.shape[1], dim=1) for part in (given, recurrent))
+    reset, update = (given_gates + gates).sigmoid().chunk(2, dim=1)
+    new = torch.addcmul(given_new, reset, new).tanh()
+    return torch.addcmul(new, update, hidden - new)
 
 
 class GruDecoder(Decoder):
@@ -41,7 +54,7 @@ class GruDecoder(Decoder):
         )
         self.bilinear = nn.Linear(hidden, size, bias=False) if both else None
         self.join = nn.Linear(2 * size if both else size, hidden)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
 
     def _levels(self, source: Encoded) -> Levels | None:
         return source.levels if self.bilinear else None
@@ -59,29 +72,37 @@ class GruDecoder(Decoder):
         return GruState(hidden, torch.zeros_like(hidden[:, 0]))
 
     def _reads(self, source: Encoded) -> _Reads:
-        if levels := self._levels(source):
-            return _Reads(Reused(levels.shallow), Reused(levels.high), Reused(levels.high.transpose(1, 2)))
-        return _Reads(Reused(source.states))
+        cells = [(Reused(cell.weight_ih.T), Reused(cell.weight_hh.T)) for cell in self._cells()]
+        join = Reused(self.join.weight.T)
+        if self.bilinear and (levels := source.levels):
+            return _Reads(
+                cells, join, *map(Reused, (levels.shallow, levels.high, self.bilinear.weight.T, levels.high.mT))
+            )
+        return _Reads(cells, join, Reused(source.states))
+
+    def _cells(self) -> list[nn.GRUCell]:
+        return cast(list[nn.GRUCell], list(self.cells))
 
     def _advance(
         self, source: Encoded, reads: _Reads, keys: Tensor, state: GruState, inputs: Tensor, runs: Tensor | None
     ) -> tuple[Decoded, GruState]:
         below = torch.cat([inputs.flatten(0, 1), state.joint], dim=1)
         layers: list[Tensor] = []
-        for cell, hidden in zip(self.cells, state.hidden.unbind(1), strict=True):
-            below = cell(self.dropout(below) if layers else below, hidden)
+        for cell, (given, recurrent), hidden in zip(self._cells(), reads.cells, state.hidden.unbind(1), strict=True):
+            below = self.dropout(below) if layers else below
+            below = _gru_step(given(below) + cell.bias_ih, recurrent(hidden) + cell.bias_hh, hidden)
             layers.append(below)
         top = below.unflatten(0, inputs.shape[:2])
         attention = self.attention(keys, source.mask, top, runs) if self.attention else None
         context = source.final[:, None].expand(-1, top.shape[1], -1) if attention is None else reads.shallow(attention)
         high_attention = None
-        if self.bilinear and reads.high and reads.high_scores:
-            scores = reads.high_scores(self.bilinear(top))
+        if reads.bilinear and reads.high and reads.high_scores:
+            scores = reads.high_scores(reads.bilinear(below).unflatten(0, top.shape[:2]))
             high_attention = scores.float().masked_fill(~source.mask[:, None], -torch.inf).softmax(-1)
             context = torch.cat([context, reads.high(high_attention)], dim=2)
-        joint = self.join(context).tanh()
-        decoded = Decoded(torch.cat([joint, top], dim=2), attention, high_attention)
-        return decoded, GruState(torch.stack(layers, dim=1), joint.flatten(0, 1))
+        joint = (reads.join(context.flatten(0, 1)) + self.join.bias).tanh()
+        decoded = Decoded(torch.cat([joint.view_as(top), top], dim=2), attention, high_attention)
+        return decoded, GruState(torch.stack(layers, dim=1), joint)
 
     def step(
         self, source: Encoded, keys: Tensor, state: GruState, inputs: Tensor, runs: Tensor | None

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from gistill.kernels.normalizer import log_normalizer
+from gistill.kernels.normalizer import target_logits
+from gistill.models.dropout import Dropout
 from gistill.settings import ModelSettings
 
 # Keeps the loss and its gradient finite when the gate shuts out the only way to a word.
@@ -18,7 +19,7 @@ class Output(nn.Module):
         super().__init__()
         two_layers = settings.tied or settings.decoder == "gign"
         size = settings.embedding if settings.tied else settings.decoder_hidden if two_layers else feature_size
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.narrow = nn.Linear(feature_size, size) if two_layers else nn.Identity()
         self.weight = None if settings.tied else nn.Parameter(torch.randn(words, size) * 0.02)
         self.bias = nn.Parameter(torch.zeros(words))
@@ -65,9 +66,9 @@ class Output(nn.Module):
         """
         vectors, wanted = self._word_vectors(table), target[mask]
         hidden = self.narrow(self.dropout(features[mask])).float()
-        normalizer = log_normalizer(hidden, vectors, self.bias)
         known = wanted.clamp(max=len(vectors) - 1)
-        log_probs = (hidden * F.embedding(known, vectors)).sum(1) + self.bias.index_select(0, known) - normalizer
+        logits, normalizer = target_logits(hidden, vectors, self.bias, known)
+        log_probs = logits - normalizer
         uniform = (hidden * vectors.mean(0)).sum(1) + self.bias.mean() - normalizer
         if generating is not None and attention is not None:
             copied = (attention * (copies[:, None] == target[..., None])).sum(2)[mask]

@@ -25,8 +25,6 @@ _ATTRIBUTION = regex.compile(r" (?:\w+ ){0,2}(?:asked|asks|said|says|wrote|shout
 _TITLES = regex.compile(r"(?r)\b(?:Ms|Mx|Ft|Eqs?|approx|Spc|Atty|Gens)")
 # And it takes these for abbreviations, even before a capital.
 _PLAIN_WORDS = regex.compile(r"(?r)\b(?:May|[Nn]o|ill|miss|art|me|ore|fig|arc|con|rep|ID|LA|etc|War I)")
-# And it takes these for abbreviations, even before a capital.
-_PLAIN_WORDS = regex.compile(r"(?r)\b(?:May|[Nn]o|ill|miss|art|me|ore|fig|arc|con|rep|ID|LA|etc|War I)")
 _LIST_NUMBER = regex.compile(r"(?r)(?<![\dA-Za-z.~-])[\dA-Z]\.")
 _CONTINUES = frozenset(",;:，；：、")
 _CONTEXT = 40

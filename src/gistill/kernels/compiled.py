@@ -1,0 +1,36 @@
+"""What the Numba loops share. Numba is slow to import, so they are imported only when first run."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numba
+import torch
+from numpy import float32 as f32
+
+# Everything of fast-math but its assumption that no value is infinite: padding has a bias of -inf.
+_FAST = {"reassoc", "contract", "arcp", "nsz", "afn"}
+kernel = numba.njit(nogil=True, cache=True, fastmath=_FAST, error_model="numpy")
+_inlined = numba.njit(inline="always", fastmath=_FAST, error_model="numpy")
+
+
+def over_rows(loop: Callable[..., None], *tensors: torch.Tensor) -> None:
+    """Run a kernel for each document, on as many threads as torch uses."""
+    arrays = [tensor.detach().numpy() for tensor in tensors]
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        list(pool.map(lambda row: loop(row, *arrays), range(len(arrays[0]))))
+
+
+@_inlined
+def tanh(x: f32) -> f32:
+    """Lambert's continued fraction cut at degree 9: within 1e-5, and unlike libm's it vectorizes."""
+    x = f32(6.29) if x > f32(6.29) else x
+    x = f32(-6.29) if x < f32(-6.29) else x
+    s = x * x
+    above = (((s + f32(990)) * s + f32(135135)) * s + f32(4729725)) * s + f32(34459425)
+    below = (((f32(45) * s + f32(13860)) * s + f32(945945)) * s + f32(16216200)) * s + f32(34459425)
+    return x * above / below
+
+
+@_inlined
+def sigmoid(x: f32) -> f32:
+    return f32(0.5) + f32(0.5) * tanh(f32(0.5) * x)
