@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import tiny
 from stories import FERRY, TOWER
+from studies import fill_in_place
 from typer.testing import CliRunner
 
 from gistill.cli import app
@@ -67,6 +68,9 @@ def test_examples_run(page, folder):
             if line.startswith("gistill "):
                 result = CliRunner().invoke(app, shlex.split(line, comments=True)[1:], catch_exceptions=False)
                 assert result.exit_code == 0, f"{line}\n{result.output}"
+            if line.startswith("gistill rate sheets "):  # the next command needs scores
+                for sheet in Path().glob("*/sheets/*.xlsx"):
+                    fill_in_place(sheet, lambda text: [len(text) % 5 + 1] * 3)
 
 
 @pytest.mark.parametrize("name", ["article.txt", "article-zh.txt"])
