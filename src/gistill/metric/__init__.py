@@ -1,6 +1,6 @@
 """ROUGE for any script, with the figures of the original Perl scorer on English."""
 
-from gistill.metric.bootstrap import Difference, Interval, paired_difference
+from gistill.metric.bootstrap import Difference, Interval, paired_difference, paired_differences
 from gistill.metric.overlap import summary_lcs_f1
 from gistill.metric.scoring import MEASURES, RougeResult, Scores, rouge
 from gistill.metric.tokens import Tokens
@@ -13,6 +13,7 @@ __all__ = [
     "Scores",
     "Tokens",
     "paired_difference",
+    "paired_differences",
     "rouge",
     "summary_lcs_f1",
 ]
