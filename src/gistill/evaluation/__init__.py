@@ -1,7 +1,17 @@
 """Comparing systems on the same texts, beside a lead baseline."""
 
 from gistill.evaluation.comparison import evaluate
-from gistill.evaluation.results import Evaluation, System
-from gistill.metric import Difference, paired_difference
+from gistill.evaluation.diagnostics import Diagnostics
+from gistill.evaluation.results import Comparison, Evaluation, System
+from gistill.metric import Difference, paired_difference, paired_differences
 
-__all__ = ["Difference", "Evaluation", "System", "evaluate", "paired_difference"]
+__all__ = [
+    "Comparison",
+    "Diagnostics",
+    "Difference",
+    "Evaluation",
+    "System",
+    "evaluate",
+    "paired_difference",
+    "paired_differences",
+]

@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, count
 from pathlib import Path
-from statistics import fmean
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gistill.errors import GistillError
+from gistill.evaluation.diagnostics import Diagnostics, diagnose
 from gistill.evaluation.lead import lead_baseline
 from gistill.evaluation.predictions import Predictions, align, read_column, read_predictions
-from gistill.evaluation.results import Evaluation, System
+from gistill.evaluation.results import Comparison, Evaluation, System
 from gistill.evaluation.sample import count_seen, open_split, read_sample
 from gistill.files import Data, Pair
-from gistill.metric import MEASURES, Tokens, paired_difference, rouge
-from gistill.metric.tokens import TokenIds
+from gistill.metric import MEASURES, Tokens, paired_differences, rouge
+from gistill.metric.tokens import check_tokens
 
 if TYPE_CHECKING:
     from gistill.summarizing import Summarizer
@@ -42,13 +43,13 @@ def evaluate(
     progress: Progress | None = None,
     **summarize_options: Any,
 ) -> Evaluation:
-    """Score systems against the references of `data`, each beside the lead baseline.
+    """Score systems against the references of `data`, beside the lead baseline, and test every pair of them.
 
     A system is a model (a name, a folder or a `Summarizer`), a file of predictions, a named list of
     summaries, or a column of the data. With none, it is the bundled model. `summarize_options` go to
     each model's `summarize_many`.
     """
-    ids = TokenIds(tokens)
+    check_tokens(tokens)
     for flag, value, least in [("--limit", limit, 1), ("--lead", lead, 1), ("--seed", seed, 0)]:
         if value is not None and value < least:
             raise GistillError(f"{flag} is {value}. Choose {least} or more.")
@@ -68,32 +69,61 @@ def evaluate(
     loaded = [_load(model, device) for model in chosen]
     written[:0] = [(name, _summarize(name, model, pairs, progress, summarize_options)) for name, model in loaded]
 
-    references = [pair.references or (pair.summary,) for pair in pairs]
-    names: list[str] = []
-
-    def length(texts: Iterable[str]) -> float:
-        return fmean(len(ids.encode(text)) for text in texts)
-
-    def score(name: str, summaries: list[str], baseline: System | None) -> System:
-        names.append(name)
-        result = rouge(summaries, references, tokens=tokens, confidence=True, seed=seed)
-        gains = baseline and {
-            measure: paired_difference(result.per_text[measure], baseline.rouge.per_text[measure], seed=seed)
-            for measure in MEASURES
-        }
-        label = name if names.count(name) == 1 else f"{name} ({names.count(name)})"
-        return System(label, result, length(summaries), gains or None, summaries)
-
-    baseline = score(*lead_baseline(pairs, lead), None) if source.has_documents else None
-    systems = [score(name, summaries, baseline) for name, summaries in written]
+    if source.has_documents:
+        written.insert(0, lead_baseline(pairs, lead))
+    scored, comparisons, references = _score(written, pairs, source.has_documents, tokens, seed)
+    baseline = scored.pop(0) if source.has_documents else None
     seen = count_seen(pairs, source.training)
     if baseline is None:
         notices.append(f"{sample.name} has no column of documents, so there is no lead baseline.")
     if seen:
         notices.append(f"{seen:,} of the {len(pairs):,} documents also occur in the training split.")
-    notices += filter(None, (_warning(system, pairs) for system in systems))
-    reference_length = length(text for choices in references for text in choices)
-    return Evaluation(sample.name, len(pairs), reference_length, baseline, systems, skipped.count, seen, notices)
+    notices += filter(None, (_warning(system, pairs) for system in scored))
+    files = [] if isinstance(predictions, Mapping) else [Path(system.name) for system in given]
+    return Evaluation(
+        data=sample.name,
+        count=len(pairs),
+        reference_length=references.length,
+        lead=baseline,
+        systems=scored,
+        skipped=skipped.count,
+        seen_in_training=seen,
+        notices=notices,
+        reference_diagnostics=references,
+        comparisons=comparisons,
+        tokens=tokens,
+        seed=seed,
+        pairs=pairs,
+        inputs=[path.absolute() for path in (*source.pairs.paths, *files)],
+    )
+
+
+def _score(
+    written: Sequence[tuple[str, list[str]]], pairs: Sequence[Pair], has_documents: bool, tokens: Tokens, seed: int
+) -> tuple[list[System], list[Comparison], Diagnostics]:
+    """The systems, the tests between them, and the references' diagnostics. With documents, the first is the lead."""
+    names, summaries = _distinct(name for name, _ in written), [texts for _, texts in written]
+    references = [pair.references or (pair.summary,) for pair in pairs]
+    scores = [rouge(texts, references, tokens=tokens, confidence=True, seed=seed) for texts in summaries]
+    tests = {
+        measure: paired_differences([score.per_text[measure] for score in scores], seed=seed) for measure in MEASURES
+    }
+    gains = {both: {measure: tests[measure][both] for measure in MEASURES} for both in sorted(tests[MEASURES[0]])}
+    diagnostics, of_references = diagnose(pairs, summaries, has_documents, tokens)
+    systems = [
+        System(name, score, found.length, gains.get((place, 0)) if has_documents else None, texts, found)
+        for place, (name, score, texts, found) in enumerate(zip(names, scores, summaries, diagnostics, strict=True))
+    ]
+    comparisons = [Comparison(names[ours], names[theirs], gain) for (ours, theirs), gain in gains.items()]
+    return systems, comparisons, of_references
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    labels: list[str] = []
+    for name in names:
+        choices = chain([name], (f"{name} ({number})" for number in count(2)))
+        labels.append(next(label for label in choices if label not in labels))
+    return labels
 
 
 def _listed(items: Any) -> list[Any]:

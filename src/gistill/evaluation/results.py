@@ -1,12 +1,15 @@
-"""What an evaluation found, as typed values, as JSON and as a table."""
+"""What an evaluation found, as typed values and as JSON."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
-from gistill.metric import MEASURES, Difference, Interval, RougeResult
-
-_HEADINGS = ("ROUGE-1", "ROUGE-2", "ROUGE-L", "ROUGE-Lsum")
+from gistill.errors import GistillError
+from gistill.evaluation.diagnostics import Diagnostics
+from gistill.evaluation.tables import as_text
+from gistill.files import Pair
+from gistill.metric import MEASURES, Difference, RougeResult, Tokens
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class System:
     length: float  # the mean, in ROUGE's tokens
     versus_lead: dict[str, Difference] | None  # by measure; None for the baseline itself, or without one
     summaries: list[str] = field(repr=False)
+    diagnostics: Diagnostics
 
     def to_dict(self) -> dict[str, Any]:
         measures = {
@@ -30,8 +34,27 @@ class System:
             for measure in MEASURES
         }
         for measure, gain in (self.versus_lead or {}).items():
-            measures[measure]["versus_lead"] = {"mean": gain.mean, "interval": list(gain.interval)}
-        return {"name": self.name, **measures, "length": self.length, "signature": self.rouge.signature}
+            measures[measure]["versus_lead"] = _plain(gain)
+        return {
+            "name": self.name,
+            **measures,
+            "length": self.length,
+            "diagnostics": asdict(self.diagnostics),
+            "signature": self.rouge.signature,
+        }
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The paired tests of `system` minus `other`."""
+
+    system: str
+    other: str
+    differences: dict[str, Difference]  # by measure
+
+    def to_dict(self) -> dict[str, Any]:
+        measures = {measure: _plain(difference) for measure, difference in self.differences.items()}
+        return {"system": self.system, "other": self.other, **measures}
 
 
 @dataclass(frozen=True)
@@ -46,6 +69,12 @@ class Evaluation:
     skipped: int  # unusable rows among those read
     seen_in_training: int | None  # None where no training split was searched
     notices: list[str]
+    reference_diagnostics: Diagnostics
+    comparisons: list[Comparison] = field(repr=False)  # each system against every earlier one, the baseline included
+    tokens: Tokens
+    seed: int
+    pairs: list[Pair] = field(repr=False)  # without documents, a pair's reference stands in for its document
+    inputs: list[Path] = field(repr=False, compare=False)  # the files that were read
 
     def __iter__(self) -> Iterator[System]:
         """The baseline, then the systems."""
@@ -57,39 +86,29 @@ class Evaluation:
     def __str__(self) -> str:
         return self.table()
 
+    def compare(self, system: str, other: str) -> dict[str, Difference]:
+        """By measure, how far `system` is above `other`."""
+        for found in self.comparisons:
+            if (found.system, found.other) == (system, other):
+                return found.differences
+            if (found.system, found.other) == (other, system):
+                return {measure: -difference for measure, difference in found.differences.items()}
+        names = ", ".join(each.name for each in self)
+        raise GistillError(f'Cannot compare "{system}" with "{other}". Name two of these systems: {names}.')
+
     def to_dict(self) -> dict[str, Any]:
         """Plain values for `json.dumps`, without the texts and their single scores."""
         return {
-            **vars(self),
+            **{name: value for name, value in vars(self).items() if name not in ("pairs", "inputs")},
             "lead": self.lead.to_dict() if self.lead else None,
             "systems": [system.to_dict() for system in self.systems],
+            "reference_diagnostics": asdict(self.reference_diagnostics),
+            "comparisons": [comparison.to_dict() for comparison in self.comparisons],
         }
 
     def table(self, precision_recall: bool = False) -> str:
-        rows = [["", *_HEADINGS, "Length"]]
-        for system in self:
-            scores, intervals = system.rouge, system.rouge.intervals or {}
-            f1 = (_with_interval(getattr(scores, measure), intervals[measure]) for measure in MEASURES)
-            rows.append([system.name, *f1, f"{system.length:.1f}"])
-            if precision_recall:
-                rows.append(["  precision", *(f"{value:6.2f}" for value in scores.precision), ""])
-                rows.append(["  recall", *(f"{value:6.2f}" for value in scores.recall), ""])
-            if self.lead and system.versus_lead:
-                gains = (_with_interval(gain.mean, gain.interval, "+") for gain in system.versus_lead.values())
-                rows.append([f"  vs {self.lead.name}", *gains, ""])
-        rows.append(["references", *[""] * len(MEASURES), f"{self.reference_length:.1f}"])
-        rows[0][1:-1] = (f" {heading}" for heading in _HEADINGS)
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        title = f"{self.data}: {self.count:,} text{'s' * (self.count != 1)}. F1, with 95% intervals."
-        return "\n".join([title, "", *lines, "", *self._signatures()])
-
-    def _signatures(self) -> list[str]:
-        names: dict[str, list[str]] = {}
-        for system in self:
-            names.setdefault(system.rouge.signature, []).append(system.name)
-        return [f"{', '.join(group)}: {signature}" for signature, group in names.items()]
+        return as_text(self, precision_recall)
 
 
-def _with_interval(value: float, interval: Interval, sign: str = "") -> str:
-    return f"{value:{sign}6.2f} [{interval.low:{sign}.2f}, {interval.high:{sign}.2f}]"
+def _plain(difference: Difference) -> dict[str, Any]:
+    return {**vars(difference), "interval": list(difference.interval)}

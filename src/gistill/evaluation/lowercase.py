@@ -1,0 +1,44 @@
+"""Telling English names from common words where capitals do not, by the bundled model's vocabulary."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+from gistill.metric.stemmer import stem
+from gistill.text.tokens import is_word, tokenize
+from gistill.text.vocabulary import Vocabulary
+
+
+def is_common(key: str) -> bool:
+    """Whether a word is usually written in lower case."""
+    vocabulary = _vocabulary()
+    return key in vocabulary.index and key not in vocabulary.spellings
+
+
+def with_capitals(text: str) -> str:
+    """A lower-case text with its likely names capitalized. Any other text stays as it is."""
+    if not text.islower():
+        return text
+    tokens, letters = tokenize(text), list(text)
+    for key, (start, _) in zip(tokens.keys, tokens.spans, strict=True):
+        if is_word(key) and _is_likely_name(key):
+            letters[start] = letters[start].upper()
+    return "".join(letters)
+
+
+def _is_likely_name(key: str) -> bool:
+    vocabulary = _vocabulary()
+    if key in vocabulary.index:
+        return key in vocabulary.spellings
+    return key.isascii() and stem(key) not in _common_stems()
+
+
+@cache
+def _vocabulary() -> Vocabulary:
+    """Read from its file, since loading the model would import torch."""
+    return Vocabulary(**json.loads(files("gistill").joinpath("bundled", "en", "vocabulary.json").read_bytes()))
+
+
+@cache
+def _common_stems() -> frozenset[str]:
+    return frozenset(map(stem, filter(is_common, _vocabulary().words)))
