@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-_DATA, _SCORING, _MODELS = "Reading the data", "Scoring", "Running the models"
+_DATA, _SCORING, _MODELS, _REPORT = "Reading the data", "Scoring", "Running the models", "The report"
 
 
 def evaluate(
@@ -23,6 +23,14 @@ def evaluate(
     ] = None,
     limit: Annotated[int | None, Option(help="Score only the first pairs.")] = None,
     output_format: Annotated[Literal["text", "json"], Option("--format", help="How to print.")] = "text",
+    report: Annotated[
+        Path | None,
+        Option(metavar="FILE.html", help="Write a page of the tables and side-by-side cases.", rich_help_panel=_REPORT),
+    ] = None,
+    cases: Annotated[int, Option(min=0, help="How many cases to draw at random.", rich_help_panel=_REPORT)] = 20,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace --report if it exists.", rich_help_panel=_REPORT)
+    ] = False,
     split: Annotated[str | None, Option(help="train, validation or test (the default).", rich_help_panel=_DATA)] = None,
     column: Annotated[str | None, Option(help="The column of documents.", rich_help_panel=_DATA)] = None,
     summary_column: Annotated[str | None, Option(help="The column of references.", rich_help_panel=_DATA)] = None,
@@ -40,7 +48,7 @@ def evaluate(
     precision_recall: Annotated[
         bool, Option("--precision-recall", help="Show both under F1.", rich_help_panel=_SCORING)
     ] = False,
-    seed: Annotated[int, Option(help="The seed of the intervals.", rich_help_panel=_SCORING)] = 0,
+    seed: Annotated[int, Option(help="The seed of the intervals, tests and cases.", rich_help_panel=_SCORING)] = 0,
     max_words: Annotated[int | None, Option(help="The most words a summary may have.", rich_help_panel=_MODELS)] = None,
     max_chars: Annotated[int | None, Option(help="The same in characters.", rich_help_panel=_MODELS)] = None,
     plain: Annotated[
@@ -52,11 +60,15 @@ def evaluate(
     beam: Annotated[int | None, Option(help="The beam width.", rich_help_panel=_MODELS)] = None,
     device: Annotated[str, Option(help="auto, cpu or cuda.", rich_help_panel=_MODELS)] = "auto",
 ) -> None:
-    """Score models and predictions with ROUGE, beside the lead baseline on the same texts."""
+    """Compare models and predictions on the same texts: ROUGE, paired tests and diagnostics."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
     from gistill import evaluation
+    from gistill.views.report import check_report_path, write_report
+
+    if report:  # before the models run, which may take hours
+        check_report_path(report, [data, *(predictions or ())], overwrite)
 
     # An option that was not given is left to the model's own default.
     options: dict[str, Any] = {
@@ -98,3 +110,6 @@ def evaluate(
         typer.echo(json.dumps(result.to_dict(), ensure_ascii=False, indent=2))
     else:
         typer.echo(result.table(precision_recall))
+    if report:
+        write_report(result, report, cases=cases, overwrite=overwrite)
+        typer.echo(f"Wrote {report}", err=True)

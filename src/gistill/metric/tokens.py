@@ -29,17 +29,21 @@ class TokenIds(dict[str, list[int]]):
 
     def __init__(self, tokens: Tokens) -> None:
         check_tokens(tokens)
-        self._find = _PATTERNS[tokens].findall
+        self._pattern = _PATTERNS[tokens]
         self._by_stem: dict[str, int] = {}
         self._by_token: dict[str, int] = {}
 
     def __missing__(self, chunk: str) -> list[int]:
-        self[chunk] = ids = [self._id(token) for token in self._find(chunk)]
+        self[chunk] = ids = [self._id(token) for token in self._pattern.findall(chunk)]
         return ids
 
     def encode(self, sentence: str) -> list[int]:
         chunks = unicodedata.normalize("NFKC", sentence).lower().split()
         return [token for chunk in chunks for token in self[chunk]]
+
+    def locate(self, text: str) -> list[tuple[int, int, int]]:
+        """Each token's id, start and end in the text as given."""
+        return [(token, *match.span()) for match in self._pattern.finditer(text) for token in self.encode(match[0])]
 
     def _id(self, token: str) -> int:
         if token not in self._by_token:

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 EXPLANATION_SCRIPTS = ("heatmap.js", "explanation.js")
+LANGUAGES = {"Chinese": "zh", "Japanese": "ja", "Hangul": "ko"}  # by script, for the `lang` attribute
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -24,8 +25,16 @@ def _inlined(*names: str) -> tuple[str, str]:
     return text, f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
 
 
-def render(template: str, scripts: Sequence[str], *, calls_server: bool = False, **values: Any) -> bytes:
-    (style, style_hash), (script, script_hash) = _inlined("page.css", "charts.css"), _inlined(*scripts)
+def render(
+    template: str,
+    scripts: Sequence[str],
+    *,
+    styles: Sequence[str] = ("charts.css",),
+    calls_server: bool = False,
+    **values: Any,
+) -> bytes:
+    (style, style_hash), (script, script_hash) = _inlined("page.css", *styles), _inlined(*scripts)
+    script_hash = script_hash if scripts else "'none'"
     policy = (
         f"default-src 'none'; style-src {style_hash}; script-src {script_hash}; "
         "img-src data:; base-uri 'none'; form-action 'none'"

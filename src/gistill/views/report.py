@@ -1,0 +1,57 @@
+"""The page that compares systems: the tables, and cases side by side."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from gistill.errors import GistillError
+from gistill.evaluation import Evaluation, tables
+from gistill.files import refuse_overwrite
+from gistill.files.atomic import write_atomically
+from gistill.views.cases import case_at, choose_cases
+from gistill.views.page import render
+
+
+def write_report(result: Evaluation, path: str | os.PathLike[str], *, cases: int = 20, overwrite: bool = False) -> None:
+    """Write the page, with `cases` texts drawn at random. An existing file is replaced only with `overwrite`."""
+    output = Path(path).expanduser()
+    check_report_path(output, result.inputs, overwrite)
+    write_atomically(output.resolve(), report_page(result, cases))
+
+
+def check_report_path(path: Path, inputs: Iterable[str | Path], overwrite: bool) -> None:
+    """Raise unless a report can be written there without harm."""
+    output = path.expanduser()
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise GistillError(f"{path} is not the name of a web page. Give --report a name that ends in .html.")
+    try:
+        if (output.exists() and not output.is_file()) or not output.parent.is_dir():
+            raise GistillError(f"cannot write {path}. Give --report a file's name in a folder that exists.")
+        # No page in a folder is read as pairs, so a report may lie beside the data, unless it is a link into it.
+        given = (Path(name).expanduser() for name in inputs)
+        refuse_overwrite(output, (name for name in given if name.is_file() or output.is_symlink()))
+        if output.exists() and output.stat().st_size and not overwrite:
+            raise GistillError(f"{path} exists. Choose another report, or replace it with --overwrite.")
+        real = output.resolve()
+        NamedTemporaryFile(
+            prefix=f".{real.name}", dir=real.parent
+        ).close()  # only trying shows whether it can be written
+    except OSError as error:
+        raise GistillError(f"cannot write {path}: {error.strerror}. Choose another report.") from error
+
+
+def report_page(result: Evaluation, cases: int = 20) -> bytes:
+    if cases < 0:
+        raise GistillError(f"--cases is {cases}. Choose 0 or more.")
+    drawn, extremes = ([case_at(result, place) for place in places] for places in choose_cases(result, cases))
+    return render(
+        "report.html",
+        (),
+        styles=["report.css"],
+        result=result,
+        systems=list(result),
+        tables=tables,
+        drawn=drawn,
+        extremes=extremes,
+    )
