@@ -7,7 +7,7 @@ import torch
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from gistill.text.vocabulary import PAD, START
+from gistill.text.vocabulary import END, LINE, PAD, START
 
 
 def multi_head_pool(pool, states, mask):
@@ -40,63 +40,92 @@ def bidirectional(encoder, embedded, mask):
 
 
 def embed_outputs(network, batch, tokens):
-    table = torch.cat([torch.arange(network.generated).expand(len(tokens), -1), batch.own_words], 1)
-    return network.embedding(table.gather(1, tokens[:, None])[:, 0])
+    table = torch.cat([torch.arange(network.generated).expand(len(batch.own_words), -1), batch.own_words], 1)
+    return network.embedding(table.expand(len(tokens), -1).gather(1, tokens[:, None])[:, 0])
 
 
 def mix(p_vocab, p_gen, attention, batch):
     """Eq. 5."""
     extended = torch.cat([p_gen * p_vocab, torch.zeros(len(p_vocab), batch.own_words.shape[1])], 1)
-    return extended.scatter_add(1, batch.copies, (1 - p_gen) * attention)
+    return extended.scatter_add(1, batch.copies.expand_as(attention), (1 - p_gen) * attention)
 
 
-def losses(network, batch):
-    """The targets' log-probabilities [batch, target], and Eq. 12-14 averaged."""
-    settings, decoder, output = network.settings, network.decoder, network.output
-    attend, lstm = decoder.attention, decoder.lstm
-    mask, real = batch.source != PAD, batch.target != PAD
-    h, final = bidirectional(network.encoder, network.embedding(batch.source), mask)
-    gist_e = multi_head_pool(network.gist, h, mask) if settings.gist != "off" else None
-    w_h = attend.keys(h)
-    s, cell = decoder.bridge(final).tanh().chunk(2, 1)
-    coverage = torch.zeros(mask.shape)
-    previous = torch.full((len(h),), START)
-    states, log_probs, overlaps = [], [], []
-    for t in range(batch.target.shape[1]):
-        x = embed_outputs(network, batch, previous)
+class Reading:
+    """An encoded batch, decoded a step at a time. The rows of a state are its documents, or one document's beams."""
+
+    def __init__(self, network, batch):
+        self.network, self.batch, self.mask = network, batch, batch.source != PAD
+        self.h, final = bidirectional(network.encoder, network.embedding(batch.source), self.mask)
+        self.gist_e = multi_head_pool(network.gist, self.h, self.mask) if network.settings.gist != "off" else None
+        self.w_h = network.decoder.attention.keys(self.h)
+        s, cell = network.decoder.bridge(final).tanh().chunk(2, 1)
+        self.start = (s, cell, torch.zeros(self.mask.shape), s[:, None][:, :0])
+
+    def step(self, state, previous):
+        """The next token's distribution, the attention and the next state."""
+        network, (s, cell, coverage, earlier) = self.network, state
+        settings, decoder, output = network.settings, network.decoder, network.output
+        attend, lstm = decoder.attention, decoder.lstm
+        x = embed_outputs(network, self.batch, previous)
         gates = x @ lstm.weight_ih_l0.T + lstm.bias_ih_l0 + s @ lstm.weight_hh_l0.T + lstm.bias_hh_l0
         enter, forget, new, leave = gates.chunk(4, 1)
         cell = forget.sigmoid() * cell + enter.sigmoid() * new.tanh()
         s = leave.sigmoid() * cell.tanh()  # Eq. 1
 
-        gist = gist_e
-        if settings.gist == "remaining" and states:
-            earlier = torch.stack(states, 1)
-            gist = gist_e - multi_head_pool(
-                decoder.written, earlier, torch.ones(earlier.shape[:2], dtype=bool)
-            )  # Eq. 7, 8
-        guided = s if gist is None else torch.cat([s, gist], 1)
+        gist = self.gist_e
+        if settings.gist == "remaining" and earlier.shape[1]:
+            everything = torch.ones(earlier.shape[:2], dtype=bool)
+            gist = gist - multi_head_pool(decoder.written, earlier, everything)  # Eq. 7, 8
+        guided = s if gist is None else torch.cat([s, gist.expand(len(s), -1)], 1)
 
-        inner = w_h + attend.query(guided)[:, None]
+        inner = self.w_h + attend.query(guided)[:, None]
         if settings.coverage:
             inner = inner + coverage[..., None] * attend.coverage
-        attention = (inner.tanh() @ attend.vector).masked_fill(~mask, -torch.inf).softmax(1)  # Eq. 9
-        context = torch.bmm(attention[:, None], h)[:, 0]
-        p_vocab = F.linear(output.narrow(torch.cat([guided, context], 1)), output.weight, output.bias).softmax(
-            1
-        )  # Eq. 10
+        attention = (inner.tanh() @ attend.vector).masked_fill(~self.mask, -torch.inf).softmax(1)  # Eq. 9
+        context = (attention.view(len(self.h), -1, attention.shape[1]) @ self.h).flatten(0, 1)
+        logits = F.linear(output.narrow(torch.cat([guided, context], 1)), output.weight, output.bias)  # Eq. 10
         p_gen = output.gate(torch.cat([guided, context, x], 1)).sigmoid()  # Eq. 11
-        previous = batch.target[:, t]
-        log_probs.append(mix(p_vocab, p_gen, attention, batch).gather(1, previous[:, None])[:, 0].log())
+        state = (s, cell, coverage + attention, torch.cat([earlier, s[:, None]], 1))
+        return mix(logits.softmax(1), p_gen, attention, self.batch), attention, state
+
+
+def losses(network, batch):
+    """The targets' log-probabilities [batch, target], and Eq. 12-14 averaged."""
+    reading, real = Reading(network, batch), batch.target != PAD
+    state, previous = reading.start, torch.full((len(real),), START)
+    log_probs, overlaps = [], []
+    for target in batch.target.T:
+        coverage = state[2]
+        probabilities, attention, state = reading.step(state, previous)
+        log_probs.append(probabilities.gather(1, target[:, None])[:, 0].log())
         overlaps.append(torch.minimum(attention, coverage).sum(1))  # Eq. 13
-        coverage = coverage + attention
-        states.append(s)
+        previous = target
 
     log_probs = torch.stack(log_probs, 1) * real
     found = {"nll": -log_probs.sum() / real.sum()}
-    if settings.coverage:
+    if network.settings.coverage:
         found["coverage"] = (torch.stack(overlaps, 1) * real).sum() / real.sum()
-    if settings.gist == "remaining":
-        gist_m = multi_head_pool(decoder.written, torch.stack(states, 1), real)
-        found["consistency"] = (1 - F.cosine_similarity(gist_m, gist_e)).mean()  # Eq. 14
+    if network.settings.gist == "remaining":
+        gist_m = multi_head_pool(network.decoder.written, state[3], real)
+        found["consistency"] = (1 - F.cosine_similarity(gist_m, reading.gist_e)).mean()  # Eq. 14
     return log_probs, found
+
+
+@torch.no_grad()
+def beam_search(network, document, beam, length):
+    """The best output of exactly `length` tokens with no repeated trigram, for a batch of one document."""
+    reading = Reading(network, document)
+    state, outputs, totals = reading.start, [[START]], torch.zeros(1)
+    for _ in range(length):
+        probabilities, _, state = reading.step(state, torch.tensor([output[-1] for output in outputs]))
+        scores = probabilities.log() + totals[:, None]
+        scores[:, :LINE] = -torch.inf
+        for row, output in enumerate(outputs):
+            seen = [output[at + 2] for at in range(len(output) - 2) if output[at : at + 2] == output[-2:]]
+            scores[row, seen] = -torch.inf
+        totals, best = scores.flatten().topk(beam)
+        parents, tokens = best // scores.shape[1], best % scores.shape[1]
+        state = tuple(part[parents] for part in state)
+        outputs = [[*outputs[parent], token] for parent, token in zip(parents.tolist(), tokens.tolist(), strict=True)]
+    ending = reading.step(state, torch.tensor([output[-1] for output in outputs]))[0][:, END].log()
+    return outputs[(totals + ending).argmax()][1:]

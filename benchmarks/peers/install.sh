@@ -10,7 +10,7 @@ fi
 bin="$1/venv/bin"
 
 [ -x "$bin/pip" ] || "${PYTHON:-python3}" -m venv "$1/venv"
-add() { "$bin/python" -m pip install --quiet --no-compile "$@"; }
+add() { "$bin/python" -m pip install --quiet "$@"; }
 add torch==2.13.0
 add --requirement "$(dirname "$0")/requirements.txt"
 # It asks for torch below 2.3, and both sides should run on the same torch.

@@ -1,12 +1,16 @@
 from collections import Counter
 from itertools import product
 
+import literal_gign
 import pytest
 import tiny
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from torch.nn.utils.rnn import pad_sequence
 
-from gistill.search import Banned, NoRepeats, OneOf, search
+from gistill.search import Banned, NoRepeats, search
+from gistill.search.beam import shortlist
 from gistill.text.vocabulary import END, LINE, PAD, START
 
 
@@ -60,6 +64,13 @@ def test_a_beam_of_one_takes_the_likeliest_token_each_time():
     assert not draft.complete
 
 
+def test_the_batched_search_writes_what_a_literal_one_does():
+    model, pairs = tiny.model("gign", "paper"), tiny.letter_pairs()
+    found = search(model.network, encoded(model, pairs), beam=3, min_tokens=12, max_tokens=12, rules=[NoRepeats(3)])
+    expected = [literal_gign.beam_search(model.network, tiny.batch(model, [pair]), 3, 12) for pair in pairs]
+    assert [drafts[0].tokens for drafts in found] == expected
+
+
 def test_samples_follow_the_models_distribution():
     model = tiny.model(words=["a", "b"])
     model.network.output.bias.data[PAD] = -30
@@ -101,8 +112,10 @@ def test_rules_that_leave_no_word_still_leave_a_draft():
     assert drafts[0].tokens == [LINE + 1] * 2
 
 
-def test_only_the_listed_outputs_are_written():
-    model = tiny.model()
-    outputs = torch.tensor([[[5, 6, 7, END], [5, 7, END, 0], [8, END, 0, 0]], [[9, 9, END, 0], [0] * 4, [0] * 4]])
-    found = search(model.network, encoded(model, tiny.letter_pairs(2)), beam=4, max_tokens=4, rules=[OneOf(outputs)])
-    assert [sorted(draft.tokens for draft in drafts) for drafts in found] == [[[5, 6, 7], [5, 7], [8]], [[9, 9]]]
+@given(st.integers(1, 5_000), st.integers(1, 12), st.floats(0, 1))
+def test_the_shortlist_holds_each_rows_best_scores(words, count, banned):
+    torch.manual_seed(words)
+    scores = torch.randn(2, 3, words).masked_fill(torch.rand(2, 3, words) < banned, -torch.inf)
+    found, tokens = shortlist(scores, count)
+    assert torch.equal(found, scores.topk(min(count, words)).values)
+    assert torch.equal(found, scores.gather(2, tokens))

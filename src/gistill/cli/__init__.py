@@ -1,5 +1,7 @@
 """The `gistill` command: arguments and printing. Each command imports what it needs only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -43,6 +45,9 @@ def _gistill(
 def main() -> None:
     # Huge pages for large tensors spare a CPU many page faults. PyTorch reads this once, and only on Linux.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # Importing torch makes many lasting objects. Python would search them for garbage again and again, and at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale

@@ -80,7 +80,7 @@ class _FusedScan(torch.autograd.Function):
 
 
 def coverage_scan(keys: Tensor, queries: Tensor, vector: Tensor, weight: Tensor, bias: Tensor, steps: Tensor) -> Tensor:
-    """`plain_scan`, fused where the tensors are on a CPU."""
-    if keys.device.type != "cpu":
+    """`plain_scan`, fused for training on a CPU."""
+    if not (keys.is_cpu and torch.is_grad_enabled()):
         return plain_scan(keys, queries, vector, weight, bias, steps)
     return _FusedScan.apply(keys.float(), queries.float(), vector.float(), weight.float(), bias.float(), steps)

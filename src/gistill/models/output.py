@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from gistill.kernels.normalizer import target_logits
 from gistill.models.dropout import Dropout
@@ -32,6 +31,7 @@ class Output(nn.Module):
         """p_gen [batch, n] of Eq. 11, or None for a model that cannot copy."""
         return self.gate(torch.cat([features, inputs], dim=2))[..., 0].float().sigmoid() if self.gate else None
 
+    @torch.no_grad()
     def all_words(
         self,
         table: Tensor,
@@ -41,14 +41,22 @@ class Output(nn.Module):
         copies: Tensor,
         own: int,
     ) -> Tensor:
-        """Log-probabilities [batch, n, generated + own words] (Eq. 5)."""
-        logits = F.linear(self.narrow(self.dropout(features)), self._word_vectors(table), self.bias).float()
+        """Log-probabilities [batch, n, generated + own words] (Eq. 5), for search: they have no gradient.
+
+        The vocabulary is large, so they are made in place, and only the source's words are mixed.
+        """
+        hidden, words = self.narrow(self.dropout(features)).float(), len(self.bias)
+        scores = hidden.new_empty(*hidden.shape[:2], words + own)
+        scores[..., words:] = -torch.inf
+        torch.addmm(self.bias, hidden.flatten(0, 1), self._word_vectors(table).T, out=scores.flatten(0, 1)[:, :words])
+        torch.log_softmax(scores, 2, out=scores)
         if generating is None or attention is None:
-            return logits.log_softmax(-1)
-        generating = generating[..., None]
-        mixed = F.pad(logits.softmax(-1) * generating, (0, own))
-        mixed.scatter_add_(2, copies[:, None].expand_as(attention), attention * (1 - generating))
-        return (mixed + _FLOOR).log()
+            return scores
+        generating, places = generating[..., None], copies[:, None].expand_as(attention)
+        generated = scores.add_((generating + _FLOOR).log()).gather(2, places).exp()
+        # A word's places all get the sum over them.
+        mixed = scores.scatter_(2, places, generated).scatter_add_(2, places, attention * (1 - generating))
+        return scores.scatter_(2, places, (mixed.gather(2, places) + _FLOOR).log())
 
     def targets_only(
         self,

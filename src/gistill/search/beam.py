@@ -12,6 +12,7 @@ from gistill.text.vocabulary import END, PAD, START, UNKNOWN
 
 # Ending too early is worse than any real score, yet possible, so that rules can never leave a document without a draft.
 _LAST_RESORT = -1e6
+_BLOCK = 128
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,22 @@ def _limit(scores: Tensor, ending: Tensor, length: int, shortest: Tensor, longes
         scores[..., -own:].masked_fill_(own_words[:, None] == PAD, -torch.inf)
     full = length >= longest
     allowed = (length >= shortest)[:, None] & scores[..., END].isfinite()
-    scores[full] = -torch.inf
+    if full.any():
+        scores[full] = -torch.inf
     scores[..., END] = torch.where(allowed | full[:, None], ending, ending + _LAST_RESORT)
+
+
+def shortlist(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`scores.topk(count)`, several times faster: the best words lie in the blocks with the highest maxima."""
+    blocks, rest = divmod(scores.shape[2], _BLOCK)
+    if blocks <= 2 * count:
+        return scores.topk(min(count, scores.shape[2]))
+    best_blocks = scores[..., : blocks * _BLOCK].unflatten(2, (blocks, _BLOCK)).amax(3).topk(count).indices
+    offsets = torch.arange(_BLOCK, device=scores.device)
+    tail = (blocks * _BLOCK + offsets[:rest]).expand(*scores.shape[:2], -1)
+    words = torch.cat([(best_blocks[..., None] * _BLOCK + offsets).flatten(2), tail], dim=2)
+    found, places = scores.gather(2, words).topk(count)
+    return found, words.gather(2, places)
 
 
 @torch.no_grad()
@@ -69,10 +84,11 @@ def search(
         _limit(scores, ending, length, shortest[documents], longest[documents], memory.own_words)
 
         # Each beam can end only one way, so twice the beam always holds enough that go on.
-        candidates = scores.add_(totals[..., None]).flatten(1)
-        ranking = candidates - torch.empty_like(candidates).exponential_().log() if sample else candidates
-        best = ranking.topk(min(2 * beam, ranking.shape[1])).indices
-        totals, parents, tokens = candidates.gather(1, best), best // scores.shape[2], best % scores.shape[2]
+        ranking = scores - torch.empty_like(scores).exponential_().log() if sample else scores
+        ranking, words = shortlist(ranking, 2 * beam)
+        best = (ranking + totals[..., None]).flatten(1).topk(min(2 * beam, width * words.shape[2])).indices
+        totals = (scores.gather(2, words) + totals[..., None]).flatten(1).gather(1, best)
+        parents, tokens = best // words.shape[2], words.flatten(1).gather(1, best)
 
         norm = (length + 1) ** length_penalty
         numbers = documents.tolist()

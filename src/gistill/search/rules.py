@@ -1,6 +1,7 @@
 """Constraints on the next token."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import torch
@@ -34,19 +35,10 @@ class NoRepeats:
 class Banned:
     words: Tensor  # [all documents, words] True where a document may not use a word
 
-    def __call__(self, scores: Tensor, written: Tensor, documents: Tensor) -> None:
-        scores.masked_fill_(self.words[documents, None], -torch.inf)
-
-
-@dataclass(frozen=True)
-class OneOf:
-    """Only these outputs may be written."""
-
-    outputs: Tensor  # [all documents, choices, steps] output ids, closed by END and padded
+    @cached_property
+    def _penalties(self) -> Tensor:
+        """Adding is several times faster than masking."""
+        return torch.where(self.words, -torch.inf, 0.0)[:, None]
 
     def __call__(self, scores: Tensor, written: Tensor, documents: Tensor) -> None:
-        steps, outputs = written.shape[2], self.outputs[documents]
-        begun = (outputs[:, None, :, :steps] == written[:, :, None]).all(3)
-        following = outputs[:, None, :, steps] * begun
-        allowed = scores.gather(2, following)
-        scores.fill_(-torch.inf).scatter_(2, following, allowed)
+        scores += self._penalties if len(documents) == len(self.words) else self._penalties[documents]

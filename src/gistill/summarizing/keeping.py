@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
+from itertools import chain
 
 from gistill.summarizing.limits import Limit, count_words
 from gistill.summarizing.salience import Gram, Salience, expected_rouge, grams_of
@@ -63,21 +64,23 @@ def keep_lines(
     """A beam search over sets of lines. `most_words` is a limit that a first line may break."""
 
     def extensions(choice: _Choice) -> Iterator[_Choice]:
-        said = Counter(gram for line in choice.lines for gram in line.grams.elements())
+        said = Counter(chain.from_iterable(line.grams.elements() for line in choice.lines))
         length = sum(len(line.words) for line in choice.lines)
         words = min(limit.words, most_words) - sum(line.size for line in choice.lines) if choice.lines else limit.words
         chars = limit.chars - sum(len(line.text) + 1 for line in choice.lines)
         for line in lines:
             if line.size > words or len(line.text) > chars or any(map(line.clashes, choice.lines)):
                 continue
-            chosen = tuple(sorted((*choice.lines, line), key=lambda line: line.place))
-            gain = choice.gain + salience.gain(line.grams, said) * (1 - line.doubt)
+            gain = choice.gain + (alone[line] - salience.overlap(line.grams, said)) * (1 - line.doubt)
             score = expected_rouge(gain, length + len(line.words), usual_words)
-            if score > choice.score and all(map(Line.follows, chosen, (None, *chosen))):
-                yield _Choice(chosen, gain, score)
+            if score > choice.score:
+                chosen = tuple(sorted((*choice.lines, line), key=lambda line: line.place))
+                if all(map(Line.follows, chosen, (None, *chosen))):
+                    yield _Choice(chosen, gain, score)
 
     if all(line.antecedent for line in lines):
         lines = [replace(line, antecedent=frozenset()) for line in lines]
+    alone = {line: salience.gain(line.grams, Counter()) for line in lines}
     best, choices = _Choice(), [_Choice()]
     while choices:
         best = max(best, choices[0], key=lambda choice: choice.score)

@@ -1,8 +1,9 @@
 """Drafts from one of our own models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -12,7 +13,7 @@ from gistill.models.folder import Model
 from gistill.models.network import Memory
 from gistill.search import Banned, Draft, NoRepeats, Rule, search
 from gistill.summarizing.alignment import align
-from gistill.summarizing.batching import in_batches
+from gistill.summarizing.batching import Result, in_batches
 from gistill.summarizing.rendering import render, sentence_slices
 from gistill.summarizing.trust import is_number
 from gistill.text.english import FUNCTION_WORDS
@@ -20,8 +21,12 @@ from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.tokens import Tokens, is_cjk, is_word
 from gistill.text.vocabulary import SPECIALS
 
-# Source tokens times beams in one batch. Attention is fastest while that stays in the CPU's cache.
+Source = TypeVar("Source", bound=Sized)
+
+# Source tokens times beams in one batch: few enough to stay in the CPU's cache, unless a large vocabulary
+# needs more rows to be worth reading from memory at each step.
 BATCH_TOKENS = 24_000
+_BATCH_TOKENS_PER_WORD = 1.3
 _ROW_COST = 100
 # A draft ends at the first good place past its minimum, so that has to be well under a limit.
 _SHARE_OF_LIMIT = 0.7
@@ -106,9 +111,14 @@ class OwnWriter:
             )
             return [self._spell(found[row][: 2 * width], source, memory, row) for row, source in enumerate(sources)]
 
-        return in_batches(
-            list(map(self.tokens, texts)), lambda source: len(source) + _ROW_COST, BATCH_TOKENS // width, drafts
-        )
+        return self.in_batches(list(map(self.tokens, texts)), width, drafts)
+
+    def in_batches(
+        self, sources: Sequence[Source], beam: int, work: Callable[[list[Source]], list[Result]]
+    ) -> list[Result]:
+        """Apply `work` to batches of the size at which this model searches fastest."""
+        budget = max(BATCH_TOKENS, round(_BATCH_TOKENS_PER_WORD * self.model.vocabulary.generated))
+        return in_batches(sources, lambda source: len(source) + _ROW_COST, budget // beam, work)
 
     def _spell(self, drafts: list[Draft], source: Tokens, memory: Memory, row: int) -> list[Written]:
         vocabulary = self.model.vocabulary

@@ -1,25 +1,33 @@
 """The decoder's versions of single sentences.
 
-It writes under the window's gist, but sees only the one sentence and skips only where `shortenings` allows.
+It reads under the window's gist, but sees only the one sentence, and ranks the versions that `shortenings` allows.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
+from heapq import nlargest
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from gistill.models.network import Memory, Network
-from gistill.search import OneOf, search
 from gistill.summarizing.batching import in_batches, runs
 from gistill.summarizing.cuts import shortenings
 from gistill.summarizing.own_writer import BATCH_TOKENS, OwnWriter, Written
 from gistill.summarizing.rendering import excerpt
 from gistill.text.tokens import Tokens
-from gistill.text.vocabulary import END, PAD
+from gistill.text.vocabulary import END
 
-Positions = list[int]
+_RANKED_TOKENS = 1_500  # in one pass: more would mostly add padding
+
+
+class _Version(NamedTuple):
+    window: int
+    start: int  # of its sentence in the window
+    end: int
+    kept: list[int]  # positions in the sentence
 
 
 @torch.no_grad()
@@ -43,43 +51,39 @@ def versions_of(writer: OwnWriter, windows: Sequence[Sequence[str]], beam: int |
     return versions
 
 
-def _batch_versions(writer: OwnWriter, windows: list[list[Tokens]], beam: int) -> list[list[list[Written]]]:
-    network = writer.model.network
-    sentences = [sentence for window in windows for sentence in window]
-    allowed = list(map(shortenings, sentences))
-    stretches = [
-        (number, start, end)
-        for number, window in enumerate(windows)
-        for start, end in pairwise(accumulate(map(len, window), initial=0))
+def _batch_versions(writer: OwnWriter, windows: list[list[Tokens]], most: int) -> list[list[list[Written]]]:
+    allowed = [list(map(shortenings, window)) for window in windows]
+    # A sentence with one version needs no opinion.
+    open_windows = [number for number, window in enumerate(allowed) if any(len(choices) > 1 for choices in window)]
+    rivals = [
+        _Version(row, start, end, kept)
+        for row, number in enumerate(open_windows)
+        for choices, (start, end) in zip(
+            allowed[number], pairwise(accumulate(map(len, windows[number]), initial=0)), strict=True
+        )
+        for kept in choices * (len(choices) > 1)
     ]
-    # Beams beyond a sentence's versions would be computed for nothing, and one version needs no search.
-    rows_by_width = defaultdict(list)
-    for row, choices in enumerate(allowed):
-        if len(choices) > 1:
-            rows_by_width[min(beam, len(choices))].append(row)
-    found = [[(choices[0], 0.0)] for choices in allowed]
-    whole = writer.encode([[key for sentence in window for key in sentence.keys] for window in windows])
-    for width, rows in rows_by_width.items():
-        memory = network.narrow(whole, *torch.tensor([stretches[row] for row in rows], device=network.device).T)
-        for row, best in zip(rows, _search_among(network, memory, [allowed[row] for row in rows], width), strict=True):
-            found[row] = best
-    versions = (
-        [Written(excerpt(sentence, positions), score) for positions, score in best]
-        for sentence, best in zip(sentences, found, strict=True)
-    )
-    return [[next(versions) for _ in window] for window in windows]
+    scores: Iterator[float] = iter(())
+    if rivals:
+        whole = writer.encode(
+            [[key for sentence in windows[number] for key in sentence.keys] for number in open_windows]
+        )
+        rank = partial(_mean_log_probs, writer.model.network, whole)
+        scores = iter(in_batches(rivals, lambda version: len(version.kept), _RANKED_TOKENS, rank))
+
+    def ranked(sentence: Tokens, choices: list[list[int]]) -> list[Written]:
+        scored = [(next(scores) if len(choices) > 1 else 0.0, kept) for kept in choices]
+        return [Written(excerpt(sentence, kept), score) for score, kept in nlargest(most, scored)]
+
+    return [list(map(ranked, *window)) for window in zip(windows, allowed, strict=True)]
 
 
-def _search_among(
-    network: Network, memory: Memory, allowed: list[list[Positions]], beam: int
-) -> Iterator[list[tuple[Positions, float]]]:
-    """For each row, the best of its allowed sequences of source positions, with their scores."""
-    by_ids = [
-        {tuple(copies[at] for at in positions): positions for positions in choices}
-        for choices, copies in zip(allowed, memory.copies.tolist(), strict=True)
+def _mean_log_probs(network: Network, whole: Memory, versions: list[_Version]) -> list[float]:
+    device = network.device
+    memory = network.narrow(whole, *torch.tensor([version[:3] for version in versions], device=device).T)
+    outputs = [
+        torch.tensor([*(copies[at] for at in version.kept), END])
+        for version, copies in zip(versions, memory.copies.tolist(), strict=True)
     ]
-    steps = memory.copies.shape[1] + 1
-    outputs = [torch.tensor([[*ids, END] + [PAD] * (steps - len(ids)) for ids in choices]) for choices in by_ids]
-    rule = OneOf(pad_sequence(outputs, batch_first=True).to(network.device))
-    for choices, drafts in zip(by_ids, search(network, memory, beam=beam, max_tokens=steps, rules=[rule]), strict=True):
-        yield [(choices[tuple(draft.tokens)], draft.score) for draft in drafts[:beam]]
+    log_probs = network.teach(memory, pad_sequence(outputs, batch_first=True).to(device)).log_probs
+    return [total / len(output) for total, output in zip(log_probs.sum(1).tolist(), outputs, strict=True)]

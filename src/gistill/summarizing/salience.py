@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from statistics import fmean
+from functools import cached_property
+from itertools import chain, compress, count, pairwise, repeat
 
+import numpy as np
 import torch
 
 from gistill.models.batch import Example, collate
@@ -38,19 +39,33 @@ class Salience:
         """How many words a good summary is expected to share with the source."""
         return sum(sum(chance) for gram, chance in self.chances.items() if isinstance(gram, str))
 
+    @cached_property
+    def _once(self) -> dict[Gram, float]:
+        return {gram: once for gram, (once, _) in self.chances.items()}
+
     def gain(self, grams: Counter[Gram], said: Counter[Gram]) -> float:
         """The matches with a good summary that `grams` are expected to add to those already `said`."""
+        total = sum(map(self._once.get, grams, repeat(0.0)))
+        for gram, times in grams.items():
+            if times > 1 and (chance := self.chances.get(gram)):
+                total += _uses(*chance, times) - chance[0]
+        return total - self.overlap(grams, said)
+
+    def overlap(self, grams: Counter[Gram], said: Counter[Gram]) -> float:
+        """How much less `grams` gain for what is already `said`."""
         total = 0.0
-        for gram, count in grams.items():
+        for gram in filter(said.__contains__, grams):
             if chance := self.chances.get(gram):
                 once, twice = chance
-                before = said.get(gram, 0)
-                if count == 1 and not before:
-                    total += once
-                else:
-                    # Each further use is taken to be less likely by the same ratio as the second.
-                    total += sum(once * (twice / once) ** use for use in range(before, before + count))
+                times = grams[gram]
+                total += (once if times == 1 else _uses(once, twice, times)) * (1 - (twice / once) ** said[gram])
         return total
+
+
+def _uses(once: float, twice: float, times: int) -> float:
+    """The matches expected of `times` uses. Each further use is less likely by the same ratio as the second."""
+    ratio = twice / once
+    return once * (times if ratio == 1 else (1 - ratio**times) / (1 - ratio))
 
 
 def expected_rouge(gain: float, words: int, usual_words: float) -> float:
@@ -58,22 +73,20 @@ def expected_rouge(gain: float, words: int, usual_words: float) -> float:
     return 2 * gain / (words + usual_words)
 
 
-def _passage_chances(keys: Sequence[str], rows: Iterable[Sequence[float]]) -> Chances:
-    """A word's places all answer the same question, so their answers are averaged."""
-    answers: defaultdict[Gram, list[tuple[float, float]]] = defaultdict(list)
-    previous, link = None, 1.0
-    for key, (once, twice, bigram) in zip(keys, rows, strict=False):
-        if is_word(key):
-            answers[key].append((once, min(twice, once)))
-            if previous:
-                answers[previous, key].append((link * _BIGRAM_WEIGHT, 0.0))
-            previous, link = key, bigram
-        else:
-            link = min(link, bigram)
-    return {
-        gram: given[0] if len(given) == 1 else (fmean(once for once, _ in given), fmean(twice for _, twice in given))
-        for gram, given in answers.items()
-    }
+def _passage_chances(keys: Sequence[str], answers: np.ndarray) -> Chances:
+    """A word's places all answer the same question, so their answers [source, 3] are averaged."""
+    places = list(compress(range(len(answers)), map(is_word, keys)))
+    if not places:
+        return {}
+    words = [keys[at] for at in places]
+    once, twice, bigram = answers[: len(keys)].T
+    # A bigram across a mark is as likely as its weakest link.
+    links = np.minimum.reduceat(bigram, places)[:-1] * _BIGRAM_WEIGHT
+    numbering: defaultdict[Gram, int] = defaultdict(count().__next__)
+    kinds = np.array([*map(numbering.__getitem__, chain(words, pairwise(words)))])
+    both = np.append(once[places], links), np.append(np.minimum(once, twice)[places], np.zeros_like(links))
+    firsts, seconds = ((np.bincount(kinds, chances) / np.bincount(kinds)).tolist() for chances in both)
+    return dict(zip(numbering, zip(firsts, seconds, strict=True), strict=True))
 
 
 def _pool(passages: Sequence[tuple[float, Chances]]) -> Chances:
@@ -113,7 +126,7 @@ def weigh(model: Model, sources: Sequence[Source]) -> list[Salience]:
         tensors = collate([Example.of(model.vocabulary, keys) for keys in batch], model.vocabulary, settings)
         logits = model.network.encode(tensors.to(model.network.device)).salience
         assert logits is not None
-        return list(map(_passage_chances, batch, logits.sigmoid().clamp(min=1e-6).tolist()))
+        return list(map(_passage_chances, batch, logits.sigmoid().clamp(min=1e-6).cpu().numpy()))
 
     opinions: list[list[tuple[float, Chances]]] = [[] for _ in sources]
     predicted = in_batches([keys for _, _, keys in passages], len, _BATCH_TOKENS, predict)

@@ -89,7 +89,9 @@ def joined(sentences: Sequence[Sentence]) -> str:
 
 def _templated(sentences: list[Sentence]) -> list[bool]:
     """Whether each sentence is made of phrases that many others have, whatever their numbers."""
-    wordings = ([_DIGITS.sub("0", word) for word in sentence.words] for sentence in sentences)
+    wordings = (
+        [word if word.isalpha() else _DIGITS.sub("0", word) for word in sentence.words] for sentence in sentences
+    )
     phrases = [set(zip(words, words[1:], words[2:], strict=False)) for words in wordings]
     uses = Counter(phrase for own in phrases for phrase in own)
     many = max(_TEMPLATE_REPEATS, _TEMPLATE_SHARE * len(sentences))

@@ -104,7 +104,10 @@ class Summarizer:
 
     def script_for(self, text: str) -> str:
         """The script in which this summarizer will read a text."""
-        counts, writer = script_counts(text) or Counter(["Latin"]), self._writer
+        return self._script_among(script_counts(text) or Counter(["Latin"]))
+
+    def _script_among(self, counts: Counter[str]) -> str:
+        writer = self._writer
         for script, count in counts.most_common():
             reads = script in BUNDLED if writer is None else writer.reads(script)
             if reads and count >= _READABLE_SHARE * counts.total():
@@ -134,7 +137,8 @@ class Summarizer:
         characters = sum(map(len, documents))
         check_document_size(characters, "the input")
         source = Source(documents)
-        script = self.script_for(source.text) if source.stories and script_counts(source.text) else ""
+        counts = script_counts(source.text)
+        script = self._script_among(counts) if source.stories and counts else ""
         limit = replace(asked, chars=min(asked.chars, characters))
         job = Job(
             source,

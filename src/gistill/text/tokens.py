@@ -89,6 +89,7 @@ def is_cjk(key: str) -> bool:
     return _IS_CJK.match(key) is not None
 
 
+@lru_cache(maxsize=1 << 15)
 def is_word(key: str) -> bool:
     """Whether a key is a word, number or character, as opposed to a mark."""
     return key[0].isalnum() or key[-1].isalnum()

@@ -1,6 +1,6 @@
-"""What the peers' scripts share: their arguments, their input and their last line of output.
+"""What the scripts of own/ and peers/ share: their arguments, their input and their last line of output.
 
-Each script imports its peer only after `parse`, since libraries read the environment as they load.
+Each script imports its library only after `parse`, since libraries read the environment as they load.
 """
 
 import argparse
@@ -49,10 +49,11 @@ def write_summaries(path: Path, summaries: list[str]) -> None:
 
 
 class Report:
-    """One peer's figures. Loading counts its imports; `cpu_seconds` shows whether it kept its cores busy."""
+    """One script's figures. Loading counts its imports; `cpu_seconds` shows whether it kept its cores busy."""
 
     def __init__(self, package: str) -> None:
         self._figures: dict[str, object] = {"version": f"{package} {version(package)}"}
+        self._spent = {"seconds": 0.0, "cpu_seconds": 0.0}
 
     @contextmanager
     def loading(self) -> Iterator[None]:
@@ -64,7 +65,8 @@ class Report:
     def working(self) -> Iterator[None]:
         began, cpu_began = time.perf_counter(), time.process_time()
         yield
-        self._figures.update(seconds=time.perf_counter() - began, cpu_seconds=time.process_time() - cpu_began)
+        self._spent["seconds"] += time.perf_counter() - began
+        self._spent["cpu_seconds"] += time.process_time() - cpu_began
 
     def print(self, count: int, **details: object) -> None:
-        print(json.dumps({"count": count} | self._figures | details))
+        print(json.dumps({"count": count} | self._figures | self._spent | details))
