@@ -1,3 +1,8 @@
-from gistill.cli import main
+import os
+
+if "TORCHELASTIC_RUN_ID" in os.environ:  # set by torchrun
+    from gistill.cli.ranked import main
+else:
+    from gistill.cli import main
 
 main()

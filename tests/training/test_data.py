@@ -55,6 +55,28 @@ def test_the_cached_corpus_gives_the_examples_of_the_texts(monkeypatch):
         assert words.clip(max=len(vocabulary)).tolist() == expected.clip(max=len(vocabulary)).tolist()
 
 
+def test_words_are_counted_once_a_text_in_the_chosen_rows(monkeypatch):
+    monkeypatch.setattr(corpus_module, "_PAIRS_COUNTED_AT_ONCE", 7)
+    corpus = load_corpus(open_corpus(tiny.orders(30))["all"], TOKENIZER, 100)
+    rows, expected = np.r_[:5, 16:30:2, 29], np.zeros((2, len(corpus.words)), int)
+    for source, summary in corpus.examples(rows, np.arange(len(corpus.words))):
+        expected[0, source] += 1
+        expected[1, summary] += 1
+    assert corpus._uses(rows).tolist() == expected.tolist()
+
+
+def test_two_processes_may_fill_the_cache_at_once(monkeypatch):
+    pairs, write = open_corpus(tiny.orders(9, seed=7))["all"], corpus_module._write
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(corpus_module, "_write", write)
+        load_corpus(pairs, TOKENIZER, 100)
+        return write(*arguments)
+
+    monkeypatch.setattr(corpus_module, "_write", overtaken)
+    assert len(load_corpus(pairs, TOKENIZER, 100)) == 9
+
+
 def test_a_repeated_document_is_never_on_both_sides_of_the_split():
     data = prepare(open_corpus(tiny.orders(50) * 2), TOKENIZER, 100, 500, print)
     held_out = {digest(pair.document) for pair in data.validation}

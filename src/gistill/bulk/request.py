@@ -64,9 +64,15 @@ class Request:
         """A run may go on with another device, so that is no part of it."""
         options = asdict(self.options) | {"column": self.column, "together": self.together, "format": self.format}
         flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if name != "device"}
-        model = self.options.model_folder
-        weights = [Input(str(model / name), model / name) for name in MODEL_FILES] if model else []
-        return Plan(flags, {file.name: _digest(file) for file in (*files, *weights)}, [file.name for file in files])
+        digests = {file.name: _digest(file) for file in files} | model_digests(self.options)
+        return Plan(flags, digests, [file.name for file in files])
+
+
+def model_digests(options: Options) -> dict[str, str]:
+    """Of the model's files, if it was named by its folder."""
+    model = options.model_folder
+    files = [Input(str(model / name), model / name) for name in MODEL_FILES] if model else []
+    return {file.name: _digest(file) for file in files}
 
 
 def _digest(file: Input) -> str:

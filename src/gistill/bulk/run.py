@@ -17,11 +17,16 @@ from gistill.files.limits import check_document_size
 from gistill.files.records import Document
 from gistill.files.results import Layout
 from gistill.files.survey import Survey
+from gistill.settings.options import Options
 
 if TYPE_CHECKING:
     from gistill.summarizing import Summary
 
 _LOOKED_AHEAD = 64
+
+Summarized = Iterator[tuple[Document, "Summary"]]
+# Loads the model on entry, and gives the documents back in order, each with its summary.
+Summarizing = Callable[[Options, Iterator[Document]], AbstractContextManager[Summarized]]
 
 
 class Screen(Protocol):
@@ -39,11 +44,18 @@ class Screen(Protocol):
         """Gives the function that advances it."""
 
 
-def run(request: Request, screen: Screen) -> bool:
+@contextmanager
+def _alone(options: Options, documents: Iterator[Document]) -> Iterator[Summarized]:
+    from gistill.bulk import summaries
+
+    yield summaries.with_summaries(documents, summaries.bound(summaries.load(options), options))
+
+
+def run(request: Request, screen: Screen, summarizing: Summarizing = _alone) -> bool:
     """Write every result, and say whether none failed."""
     request.check_output()
     with open_inputs(request.inputs) as files:
-        job = _Run(request, screen, files)
+        job = _Run(request, screen, files, summarizing)
         job.finish()
     outcomes = job.outcomes
     if blank := outcomes["blank"]:
@@ -55,8 +67,8 @@ def run(request: Request, screen: Screen) -> bool:
 
 
 class _Run:
-    def __init__(self, request: Request, screen: Screen, files: Sequence[Input]) -> None:
-        self.request, self.screen, self.files = request, screen, files
+    def __init__(self, request: Request, screen: Screen, files: Sequence[Input], summarizing: Summarizing) -> None:
+        self.request, self.screen, self.files, self.summarizing = request, screen, files, summarizing
         self.outcomes = Counter[str]()  # "summarized", "blank" and "failed"
         self.total = self.done = 0
         self.file: JournaledFile | None = None
@@ -118,11 +130,12 @@ class _Run:
         return iter([whole] * self.total), ["id", "ids"]
 
     def _write(self, documents: Iterator[Document], layout: Layout) -> None:
-        from gistill.bulk import summaries
-
-        summarize = summaries.load(self.request.options)
-        with self._appending() as append, self.screen.bar("Summarizing", self.done, self.total) as advance:
-            for document, summary in summaries.with_summaries(documents, summarize):
+        with (
+            self.summarizing(self.request.options, documents) as summarized,
+            self._appending() as append,
+            self.screen.bar("Summarizing", self.done, self.total) as advance,
+        ):
+            for document, summary in summarized:
                 outcome = "failed" if summary.error else "summarized" if summary.text else "blank"
                 append(layout.render(document, summary.to_dict(), is_first=not self.done), outcome)
                 self.done += 1

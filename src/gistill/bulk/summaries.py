@@ -14,9 +14,13 @@ from gistill.summarizing import Summarizer, Summary
 Summarize = Callable[[Iterable[str | tuple[str, ...]]], Iterator[Summary]]
 
 
-def load(options: Options) -> Summarize:
+def load(options: Options) -> Summarizer:
+    return Summarizer.load(options.model, options.device)
+
+
+def bound(summarizer: Summarizer, options: Options) -> Summarize:
     return partial(
-        Summarizer.load(options.model, options.device).summarize_many,
+        summarizer.summarize_many,
         max_words=options.max_words,
         max_chars=options.max_chars,
         plain=options.plain,

@@ -1,5 +1,6 @@
 """`gistill summarize`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -53,7 +54,9 @@ def summarize(
     from gistill.files.results import format_for
     from gistill.settings.options import Options
 
-    if not inputs and (sys.stdin is None or sys.stdin.isatty()):
+    under_torchrun = "TORCHELASTIC_RUN_ID" in os.environ
+    reads_input = not under_torchrun or os.environ.get("RANK") == "0"
+    if reads_input and not inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise GistillError("nothing to summarize. Name a file, as in gistill summarize article.txt, or pipe a text in.")
     request = Request(
         inputs or ["-"],
@@ -67,7 +70,12 @@ def summarize(
     )
     screen = Screen()
     try:
-        all_went_well = run(request, screen)
+        if under_torchrun:
+            from gistill.bulk.dealing import run_on_ranks
+
+            all_went_well = run_on_ranks(request, screen)
+        else:
+            all_went_well = run(request, screen)
     except BrokenPipeError:  # the reader has all that it wants, as `head` does
         return
     except KeyboardInterrupt:

@@ -36,25 +36,32 @@ def state_of(networks: dict[str, torch.nn.Module], optimizer: torch.optim.Optimi
     return flatten(parts | {"optimizer": optimizer.state_dict()["state"]})
 
 
+def restore(tensors: dict[str, Tensor], networks: dict[str, torch.nn.Module], optimizer: torch.optim.Optimizer) -> None:
+    """Put back what `state_of` took."""
+    parts: dict[str, dict[str, Tensor]] = {name: {} for name in (*networks, "optimizer")}
+    for key, tensor in tensors.items():
+        part, name = key.split(".", 1)
+        parts[part][name] = tensor
+    for name, network in networks.items():
+        network.load_state_dict(parts[name])
+    moments: dict[int, dict[str, Tensor]] = {}
+    for key, tensor in parts["optimizer"].items():
+        number, name = key.split(".")
+        moments.setdefault(int(number), {})[name] = tensor
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+
+
+def shares_of(plan: dict[str, Any]) -> int:
+    """How many ranks began the run. A plan names them only if there were several."""
+    return plan.get("ranks", 1)
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     plan: dict[str, Any]  # the data, settings, budget and seed that define the run
     position: Position
     vocabulary: Vocabulary
     tensors: dict[str, Tensor]
-
-    def restore(self, networks: dict[str, torch.nn.Module], optimizer: torch.optim.Optimizer) -> None:
-        parts: dict[str, dict[str, Tensor]] = {name: {} for name in (*networks, "optimizer")}
-        for key, tensor in self.tensors.items():
-            part, name = key.split(".", 1)
-            parts[part][name] = tensor
-        for name, network in networks.items():
-            network.load_state_dict(parts[name])
-        moments: dict[int, dict[str, Tensor]] = {}
-        for key, tensor in parts["optimizer"].items():
-            number, name = key.split(".")
-            moments.setdefault(int(number), {})[name] = tensor
-        optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
 
     def save(self, folder: Path) -> None:
         notes = {"plan": self.plan, "position": asdict(self.position), "vocabulary": asdict(self.vocabulary)}

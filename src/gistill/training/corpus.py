@@ -9,6 +9,7 @@ import time
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -31,6 +32,7 @@ _UNUSED_SECONDS = 30 * 24 * 3600
 _MOST_CHARS_PER_TOKEN = 16
 _SPELLING_TOKENS = 3_000_000
 _FEWEST_USES = 3
+_PAIRS_COUNTED_AT_ONCE = 1024
 
 
 def corpus_script(pairs: Pairs) -> str:
@@ -45,6 +47,7 @@ class Corpus:
     words: list[str]
     spellings: dict[str, str]
     skipped: str
+    file: Path  # of the numbers
     numbers: np.ndarray  # every source and summary, one after the other
     edges: np.ndarray  # [2 * pairs + 1] where each of them starts
     digests: np.ndarray  # [pairs]
@@ -70,12 +73,24 @@ class Corpus:
     def examples(self, rows: Iterable[int], renumbering: np.ndarray) -> list[Example]:
         return [Example(renumbering[source], renumbering[summary]) for source, summary in map(self._pair, rows)]
 
+    def _uses(self, rows: np.ndarray) -> np.ndarray:
+        """[2, words] how many of these pairs have each word in their source, and in their summary."""
+        chosen = np.zeros(len(self), bool)
+        chosen[rows] = True
+        uses = np.zeros((2, len(self.words)), np.int64)
+        for first in range(0, len(self), _PAIRS_COUNTED_AT_ONCE):
+            edges = self.edges[2 * first : 2 * (first + _PAIRS_COUNTED_AT_ONCE) + 1]
+            # Read past the map, through which the whole corpus would become resident.
+            numbers = np.fromfile(self.file, np.int32, edges[-1] - edges[0], offset=edges[0] * self.numbers.itemsize)
+            keys = np.sort(np.repeat(np.arange(len(edges) - 1) << 32, np.diff(edges)) | numbers)
+            keys = keys[np.append(True, keys[1:] != keys[:-1])]  # each text's words, once each
+            keys = keys[chosen[first + (keys >> 33)]]
+            np.add.at(uses.reshape(-1), (keys >> 32 & 1) * len(self.words) + (keys & 0xFFFF_FFFF), 1)
+        return uses
+
     def vocabulary(self, rows: np.ndarray, settings: ModelSettings, script: str) -> Vocabulary:
         """Count the pairs that use a word, so that a name repeated in one story stays a word to copy."""
-        in_sources, in_summaries = np.zeros((2, len(self.words)))
-        for source, summary in map(self._pair, rows):
-            in_sources[source] += 1
-            in_summaries[summary] += 1
+        in_sources, in_summaries = self._uses(rows)
         fixed = [*SPECIALS, *([] if settings.copying else sorted(PLACEHOLDERS))]
         fewest = _FEWEST_USES if settings.copying and len(rows) >= 100 else 1
 
@@ -139,8 +154,7 @@ def load_corpus(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int) -> Corpu
                 notes = _write(pairs, tokenizer, source_tokens, partial)
                 notes["skipped"] = str(pairs.skipped) if pairs.skipped.count else ""
                 (partial / "words.json").write_text(json.dumps(notes), encoding="utf-8")
-                if not folder.exists():
-                    partial.rename(folder)
+                _publish(partial, folder)
         folder.touch()
         with np.load(folder / "rows.npz") as rows:
             edges, digests = rows["edges"], rows["digests"]
@@ -149,6 +163,7 @@ def load_corpus(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int) -> Corpu
         numbers = np.memmap(folder / "numbers.bin", np.int32, "r", shape=(edges[-1],))
         return Corpus(
             **json.loads((folder / "words.json").read_bytes()),
+            file=folder / "numbers.bin",
             numbers=np.asarray(numbers),
             edges=edges,
             digests=digests,
@@ -159,7 +174,16 @@ def load_corpus(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int) -> Corpu
         ) from error
 
 
+def _publish(partial: Path, folder: Path) -> None:
+    try:
+        partial.rename(folder)
+    except OSError:
+        if not folder.exists():  # otherwise another process, or another machine on the same disk, was first
+            raise
+
+
 def _forget_unused(cache: Path) -> None:
     for folder in cache.glob("corpus-*"):
-        if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(FileNotFoundError):  # another process's scratch folder can go at any moment
+            if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)

@@ -21,6 +21,12 @@ class TrainingData:
     rows: np.ndarray  # those of the corpus that are trained on
     validation: list[Pair]
 
+    @property
+    def outline(self) -> dict[str, int]:
+        """The same files come to other tokens under another version of Gistill or of Unicode."""
+        counts = {"pairs": len(self.rows), "tokens": len(self.corpus.numbers), "words": len(self.corpus.words)}
+        return {f"the number of {name}": count for name, count in counts.items()}
+
 
 def training_split(splits: dict[str, Pairs]) -> Pairs:
     for name in ("train", "all"):
@@ -35,6 +41,19 @@ def sample(pairs: Iterable[Pair], size: int) -> list[Pair]:
     return heapq.nsmallest(size, usable, key=lambda pair: digest(pair.document))
 
 
+def training_rows(splits: dict[str, Pairs], corpus: Corpus, most_validation: int) -> np.ndarray:
+    """Without a validation split, whole documents are set aside, so that a repeated one is never on both sides."""
+    if "validation" in splits:
+        return np.arange(len(corpus))
+    documents = np.unique(corpus.digests)
+    if len(documents) < 2:
+        raise GistillError(
+            f"{training_split(splits).name} has only one document. "
+            "Training needs at least two, and does well from a few thousand."
+        )
+    return np.flatnonzero(corpus.digests >= documents[min(most_validation, max(1, len(documents) // 10))])
+
+
 def prepare(
     splits: dict[str, Pairs],
     tokenizer: Tokenizer,
@@ -46,20 +65,13 @@ def prepare(
     corpus = load_corpus(pairs, tokenizer, source_tokens)
     if corpus.skipped:
         notify(corpus.skipped)
-    rows = np.arange(len(corpus))
+    rows = training_rows(splits, corpus, most_validation)
     if "validation" in splits:
         validation = sample(splits["validation"], most_validation)
         if not validation:
             raise GistillError(f"{splits['validation'].name} has no usable pair.")
     else:
-        documents = np.unique(corpus.digests)
-        if len(documents) < 2:
-            raise GistillError(
-                f"{pairs.name} has only one document. Training needs at least two, and does well from a few thousand."
-            )
-        # Whole documents are set aside, so that a repeated one is never on both sides.
-        held_out = documents[: min(most_validation, max(1, len(documents) // 10))]
-        rows = rows[corpus.digests > held_out[-1]]
+        held_out = np.unique(np.delete(corpus.digests, rows))
         texts = {number: pair for pair in pairs if (number := digest(pair.document)) <= held_out[-1]}
         validation = sample(texts.values(), len(held_out))
         notify(f"There is no validation split, so {len(corpus) - len(rows):,} pairs are set aside.")

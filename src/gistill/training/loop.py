@@ -1,4 +1,4 @@
-"""The training loop: steps, validation, the best model and checkpoints."""
+"""The training loop: the clock, validation, the best model and checkpoints. Of several ranks, only rank 0 runs it."""
 
 import copy
 import math
@@ -10,17 +10,16 @@ from typing import Any
 import torch
 
 from gistill.errors import GistillError
-from gistill.models.batch import collate
 from gistill.models.folder import Model
+from gistill.ranks import LostRank, Ranks
 from gistill.settings import change
-from gistill.training.batches import BatchOrder
-from gistill.training.budget import Budget, learning_rate
+from gistill.training.budget import Budget
 from gistill.training.calibration import calibrate
-from gistill.training.checkpoint import Checkpoint, Position, state_of
+from gistill.training.checkpoint import Checkpoint, Position, restore, state_of
 from gistill.training.data import TrainingData
 from gistill.training.interrupts import stop_requests
-from gistill.training.losses import accumulate_gradient, loss_weights
 from gistill.training.monitor import Monitor
+from gistill.training.steps import Stepper
 from gistill.training.validation import Validation, Validator, quality
 
 _MOST_BAD_STEPS = 20
@@ -36,30 +35,31 @@ _TOKENS_PER_SECOND = 20_000
 
 class Trainer:
     def __init__(
-        self, model: Model, data: TrainingData, budget: Budget, plan: dict[str, Any], out: Path, monitor: Monitor
+        self,
+        model: Model,
+        data: TrainingData,
+        budget: Budget,
+        plan: dict[str, Any],
+        out: Path,
+        monitor: Monitor,
+        ranks: Ranks,
     ) -> None:
-        self.model, self.data, self.budget = model, data, budget
+        self.model, self.budget, self.ranks = model, budget, ranks
         self.plan, self.out, self.monitor = plan, out, monitor
         self.settings = settings = model.settings.training
         self.position = Position()
-        self.renumbering = data.corpus.renumbering(model.vocabulary)
-        # A summary token costs several source tokens.
-        lengths = data.corpus.source_lengths + 3 * data.corpus.summary_lengths
-        self.order = BatchOrder(data.rows, lengths, settings.batch_size * settings.accumulate, plan["seed"])
-        self.total_steps = budget.total_steps(self.order.per_epoch)
-        pairs = budget.seconds * _TOKENS_PER_SECOND / lengths.mean()
+        self.stepper = stepper = Stepper(model, data, plan, ranks)
+        self.total_steps = budget.total_steps(stepper.order.per_epoch)
+        # One rank's pairs, since one rank validates.
+        pairs = budget.seconds * _TOKENS_PER_SECOND / stepper.order.lengths.mean()
         if self.total_steps:
-            pairs = self.total_steps * self.order.size
+            pairs = self.total_steps * stepper.share_size
         self.validator = Validator(
             model, data.validation[: max(_FEWEST_VALIDATION_PAIRS, int(pairs * _VALIDATION_SHARE))]
         )
+        self._bad_steps = 0  # in a row
 
         network = model.network
-        self.bfloat16 = network.device.type == "cuda" and torch.cuda.is_bf16_supported()
-        matrices = [parameter for parameter in network.parameters() if parameter.ndim > 1]
-        vectors = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
-        groups = [{"params": matrices, "weight_decay": settings.weight_decay}, {"params": vectors, "weight_decay": 0.0}]
-        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         self.networks: dict[str, torch.nn.Module] = {"network": network}
         # The candidate is what gets validated and saved: a running average of the weights, where that is on.
         self.candidate = replace(model, network=copy.deepcopy(network) if settings.average else network)
@@ -70,14 +70,13 @@ class Trainer:
             self.candidate.settings = change(model.settings, {"search.min_tokens": shortest})
 
     def resume(self, checkpoint: Checkpoint) -> None:
-        checkpoint.restore(self.networks, self.optimizer)
+        restore(checkpoint.tensors, self.networks, self.stepper.optimizer)
         self.position = checkpoint.position
 
     def save_checkpoint(self) -> None:
-        Checkpoint(self.plan, self.position, self.model.vocabulary, state_of(self.networks, self.optimizer)).save(
-            self.out
-        )
-        self._saved_at = time.monotonic()
+        tensors = state_of(self.networks, self.stepper.optimizer)
+        Checkpoint(self.plan, self.position, self.model.vocabulary, tensors).save(self.out)
+        self._saved_at, self._saved_step = time.monotonic(), self.position.step
 
     def run(self, preparing_seconds: float) -> None:
         position = self.position
@@ -85,28 +84,45 @@ class Trainer:
             position.seconds = position.preparing_seconds = preparing_seconds
         began = time.monotonic() - position.seconds
         self.save_checkpoint()
-        bad_steps = 0
-        with stop_requests() as stop:
-            while position.progress < 1:
-                bad_steps = 0 if self._step() else bad_steps + 1
-                if bad_steps >= _MOST_BAD_STEPS:
-                    raise self._diverged()
-                position.step += 1
-                position.seconds = time.monotonic() - began
-                before, position.progress = position.progress, self._progress()
-                self._average(position.progress - before)
-                tenth_ended = int(10 * position.progress) > int(10 * before)
-                if validating := self._validation_is_due(tenth_ended):
-                    self._validate()
-                    position.validation_seconds.append(time.monotonic() - began - position.seconds)
-                    position.seconds = time.monotonic() - began
-                overdue = time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
-                if (tenth_ended or validating or overdue or stop.is_set()) and not bad_steps:
-                    self.save_checkpoint()
-                if stop.is_set():
-                    self.monitor.notify(f"Stopped at step {position.step:,}. The same command with --resume goes on.")
-                    raise KeyboardInterrupt
+        self.stepper.align()
+        self.stepper.agree(position, stop=False)
+        with stop_requests(second_acts=self.ranks.size == 1) as stop:
+            try:
+                while position.progress < 1:
+                    self._advance(began)
+                    _, stopping = self.stepper.agree(position, stop.is_set())
+                    if stopping:
+                        self._save_progress()
+                        self.monitor.notify(
+                            f"Stopped at step {position.step:,}. The same command with --resume goes on."
+                        )
+                        raise KeyboardInterrupt
+            except LostRank:
+                self._save_progress()  # ranks talk only before an update, so the weights are those of a whole step
+                raise
         self._finish(math.inf if self.total_steps else began + self.budget.seconds)
+        self.ranks.exchange()
+
+    def _advance(self, began: float) -> None:
+        position = self.position
+        self._bad_steps = 0 if self._step() else self._bad_steps + 1
+        if self._bad_steps >= _MOST_BAD_STEPS:
+            raise self._diverged()
+        position.step += 1
+        position.seconds = time.monotonic() - began
+        before, position.progress = position.progress, self._progress()
+        self._average(position.progress - before)
+        tenth_ended = int(10 * position.progress) > int(10 * before)
+        if validating := self._validation_is_due(tenth_ended):
+            self._validate()
+            position.validation_seconds.append(time.monotonic() - began - position.seconds)
+            position.seconds = time.monotonic() - began
+        if tenth_ended or validating or time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
+            self._save_progress()
+
+    def _save_progress(self) -> None:
+        if not self._bad_steps and self.position.step != self._saved_step:
+            self.save_checkpoint()
 
     def _finish(self, deadline: float) -> None:
         self.monitor.show("calibrating", 1.0)
@@ -141,31 +157,13 @@ class Trainer:
 
     def _step(self) -> bool:
         """One update. False if its gradient was not finite and it was skipped."""
-        model, settings, position = self.model, self.settings, self.position
-        torch.manual_seed(self.plan["seed"] * 1_000_003 + position.step)
-        examples = self.data.corpus.examples(self.order[position.step], self.renumbering)
-        batches = [
-            collate(examples[start : start + settings.batch_size], model.vocabulary, model.settings.model).to(
-                model.network.device
-            )
-            for start in range(0, len(examples), settings.batch_size)
-        ]
-        model.network.train()
-        model.network.embedding.requires_grad_(not settings.vectors or position.progress >= settings.frozen_until)
-        self.optimizer.zero_grad()
-        losses = accumulate_gradient(
-            model, batches, loss_weights(model.settings.loss, position.progress), self.bfloat16
-        )
-        norm = torch.nn.utils.clip_grad_norm_(model.network.parameters(), settings.clip).item()
-        if not math.isfinite(norm):
+        position = self.position
+        figures = self.stepper(position)
+        if figures is None:
             return False
-        rate = learning_rate(settings, position.progress, position.step, position.stalls)
-        for group in self.optimizer.param_groups:
-            group["lr"] = rate
-        self.optimizer.step()
-        self.monitor.show(f"step {position.step + 1:,}, loss {losses['nll']:.2f}", position.progress)
+        self.monitor.show(f"step {position.step + 1:,}, loss {figures['nll']:.2f}", position.progress)
         if position.step % 10 == 0:
-            self.monitor.log("training", losses | {"learning_rate": rate, "gradient_norm": norm}, position.step)
+            self.monitor.log("training", figures, position.step)
         return True
 
     @torch.no_grad()

@@ -2,18 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from gistill.models.batch import Batch
+from gistill.models.batch import Batch, Example
 from gistill.models.folder import Model
 from gistill.models.gist import consistency_loss
 from gistill.models.network import Memory
 from gistill.models.salience import salience_loss
-from gistill.settings import LossSettings
+from gistill.settings import LossSettings, ModelSettings
 from gistill.text.vocabulary import PAD
 from gistill.training.self_critical import self_critical_loss
+
+
+class StepSize(NamedTuple):
+    """What a step's losses are averaged over."""
+
+    tokens: int
+    pairs: int
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], settings: ModelSettings) -> "StepSize":
+        """Counted without making the batches, most of which are other ranks'. A target is a summary and its END."""
+        return cls(sum(min(len(example.summary) + 1, settings.target_tokens) for example in examples), len(examples))
 
 
 def coverage_loss(attention: Tensor) -> Tensor:
@@ -49,10 +62,14 @@ def loss_weights(settings: LossSettings, progress: float) -> dict[str, float]:
 
 
 def accumulate_gradient(
-    model: Model, batches: Sequence[Batch], weights: dict[str, float], bfloat16: bool = False
+    model: Model,
+    batches: Sequence[Batch],
+    weights: dict[str, float],
+    bfloat16: bool = False,
+    whole: StepSize | None = None,
 ) -> dict[str, float]:
-    """Add the mixed loss's gradient to the network's, and return each loss."""
-    tokens, pairs = (
+    """Add the mixed loss's gradient to the network's, and return each loss. `batches` may be a part of a `whole`."""
+    tokens, pairs = whole or (
         sum(int((batch.target != PAD).sum()) for batch in batches),
         sum(len(batch.target) for batch in batches),
     )

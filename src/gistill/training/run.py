@@ -3,25 +3,28 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from gistill.errors import GistillError
-from gistill.files import Data, open_corpus
-from gistill.models.devices import choose_device
+from gistill.files import Data, Pairs, open_corpus
+from gistill.models.devices import device_of_rank
 from gistill.models.folder import Model
-from gistill.settings import change, flatten, read_config
+from gistill.ranks import Ranks, joined
+from gistill.settings import Settings, change, flatten, read_config
 from gistill.summarizing.locating import load_model
 from gistill.text.vocabulary import Tokenizer
 from gistill.training.budget import Budget
-from gistill.training.checkpoint import Checkpoint
+from gistill.training.checkpoint import Checkpoint, shares_of
 from gistill.training.corpus import corpus_script
 from gistill.training.data import prepare, training_split
+from gistill.training.follower import follow
 from gistill.training.loop import Trainer
 from gistill.training.monitor import Monitor
+from gistill.training.replicas import replicated
 from gistill.training.vectors import load_vectors
 from gistill.training.warm_start import base_settings, take_weights
 
@@ -50,54 +53,101 @@ def train(
 
     The budget is `minutes` (10 by default), `epochs` or `steps`. `settings`, such as {"loss.rl": 0},
     override the TOML file `config`, which overrides the preset or the settings of the model `init`.
+    Under torchrun every rank makes this call, and they train one model.
     """
     began = time.monotonic()
-    out, budget, processor = Path(out).expanduser(), Budget(minutes, epochs, steps), choose_device(device)
-    if not 0 <= seed < 2**32:
-        raise GistillError(f"the seed must be between 0 and 4294967295, not {seed}.")
-    changes = (read_config(Path(config)) if config else {}) | flatten(settings or {})
-    start = load_model(init) if init else None
-    chosen = change(base_settings(start, preset, size), changes)
-    splits = open_corpus(data, column=column, summary_column=summary_column, min_score=min_score)
-    plan = flatten(chosen.model_dump()) | asdict(budget) | {"seed": seed, "data": training_split(splits).fingerprint}
+    with joined() as ranks:
+        out, budget = Path(out).expanduser(), Budget(minutes, epochs, steps)
+        processor = device_of_rank(device, ranks.local_number, ranks.local_size)
+        if not 0 <= seed < 2**32:
+            raise GistillError(f"the seed must be between 0 and 4294967295, not {seed}.")
+        changes = (read_config(Path(config)) if config else {}) | flatten(settings or {})
+        start = load_model(init) if init else None
+        chosen = change(base_settings(start, preset, size), changes)
+        splits = open_corpus(data, column=column, summary_column=summary_column, min_score=min_score)
+        plan = flatten(chosen.model_dump()) | asdict(budget)
+        plan |= {"seed": seed, "data": training_split(splits).fingerprint}
+        ranks.agree(plan | {"having a validation split": "validation" in splits, "the device": processor.type})
+        with replicated(ranks, processor), _own_numerics(seed, processor):
+            if ranks.leads:
+                _lead(_Run(splits, chosen, budget, plan, init, start, processor, began), out, resume, quiet, ranks)
+            else:
+                follow(ranks, splits, chosen, processor)
+    return out
+
+
+@dataclass(frozen=True)
+class _Run:
+    splits: dict[str, Pairs]
+    settings: Settings
+    budget: Budget
+    plan: dict[str, Any]
+    init: str | Path | None
+    start: Model | None  # the model that `init` names
+    device: torch.device
+    began: float
+
+
+def _lead(run: _Run, out: Path, resume: bool, quiet: bool, ranks: Ranks) -> None:
+    """The run of a process on its own, or of rank 0. `follow` is the other side of its messages."""
+    settings, start = run.settings, run.start
     checkpoint = Checkpoint.load(out) if resume else None
+    shares = shares_of(checkpoint.plan) if checkpoint else ranks.size
+    plan = run.plan | ({"ranks": shares} if shares > 1 else {})
     if checkpoint:
         checkpoint.check_resumable(out, plan)
     else:
+        _check_groups(settings, shares)
         _claim(out)
 
     monitor = Monitor(out, quiet)
-    with monitor.showing(), _own_numerics(seed, processor):
-        script = corpus_script(training_split(splits))
+    with monitor.showing():
+        if shares != ranks.size:
+            idle = f", which leaves {ranks.size - shares} idle" if shares < ranks.size else ""
+            monitor.notify(f"The run began on {shares} rank(s), and keeps that size of step on {ranks.size}{idle}.")
+        script = corpus_script(training_split(run.splits))
         if start and start.vocabulary.script != script:
             raise GistillError(
-                f"{init} reads {start.vocabulary.script} script, but the data is {script}. Train without --init."
+                f"{run.init} reads {start.vocabulary.script} script, but the data is {script}. Train without --init."
             )
-        tokenizer = Tokenizer(script, placeholders=not chosen.model.copying)
-        prepared = prepare(
-            splits, tokenizer, chosen.model.source_tokens, chosen.training.validation_pairs, monitor.notify
+        ranks.share([plan, script])
+        tokenizer = Tokenizer(script, placeholders=not settings.model.copying)
+        data = prepare(
+            run.splits, tokenizer, settings.model.source_tokens, settings.training.validation_pairs, monitor.notify
         )
         earlier = checkpoint or start
-        vocabulary = earlier.vocabulary if earlier else prepared.corpus.vocabulary(prepared.rows, chosen.model, script)
-        model = Model.new(chosen, vocabulary)
+        vocabulary = earlier.vocabulary if earlier else data.corpus.vocabulary(data.rows, settings.model, script)
+        if ranks.size > 1:
+            ranks.share(asdict(vocabulary))
+            ranks.agree(data.outline)
+        model = Model.new(settings, vocabulary)
         if start and not checkpoint:
             take_weights(model, start)
-        if chosen.training.vectors and not checkpoint:
-            found = load_vectors(model, chosen.training.vectors)
+        if settings.training.vectors and not checkpoint:
+            found = load_vectors(model, settings.training.vectors)
             monitor.notify(f"{found:,} of {len(model.vocabulary):,} words start from pretrained vectors.")
-        model.network.to(processor)
+        model.network.to(run.device)
         model.record = {
-            "data": prepared.name,
-            "pairs": len(prepared.rows),
-            "seed": seed,
-            "hardware": _hardware(processor),
-            "init": init and Path(init).name,
+            "data": data.name,
+            "pairs": len(data.rows),
+            "seed": plan["seed"],
+            "hardware": _hardware(run.device, ranks.size),
+            "init": run.init and Path(run.init).name,
         }
-        trainer = Trainer(model, prepared, budget, plan, out, monitor)
+        trainer = Trainer(model, data, run.budget, plan, out, monitor, ranks)
         if checkpoint:
             trainer.resume(checkpoint)
-        trainer.run(preparing_seconds=time.monotonic() - began)
-    return out
+        trainer.run(preparing_seconds=time.monotonic() - run.began)
+
+
+def _check_groups(settings: Settings, shares: int) -> None:
+    """A contrast group that was cut between two ranks would give another loss than one process does."""
+    size, group = settings.training.batch_size, settings.loss.contrast_group
+    if shares > 1 and settings.loss.consistency and size % group:
+        raise GistillError(
+            f"to train on several ranks, loss.contrast_group ({group}) must divide training.batch_size ({size}). "
+            "Change one with --set."
+        )
 
 
 def _claim(out: Path) -> None:
@@ -111,8 +161,9 @@ def _claim(out: Path) -> None:
         raise GistillError(f"cannot make {out}: {error.strerror}. Choose another --out.") from error
 
 
-def _hardware(device: torch.device) -> str:
-    return torch.cuda.get_device_name(device) if device.type == "cuda" else f"{torch.get_num_threads()} CPU thread(s)"
+def _hardware(device: torch.device, ranks: int) -> str:
+    each = torch.cuda.get_device_name(device) if device.type == "cuda" else f"{torch.get_num_threads()} CPU thread(s)"
+    return each if ranks == 1 else f"{ranks} ranks of {each}"
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from torch import Tensor
 from gistill.errors import GistillError, require
 from gistill.models.folder import Model
 from gistill.models.network import EMBEDDING_SCALE
+from gistill.summarizing.hub.download import download_files
 from gistill.text.tokens import normalize
 from gistill.text.vocabulary import SPECIALS, Vocabulary
 
@@ -43,23 +44,15 @@ def _from_text(path: Path, vocabulary: Vocabulary) -> dict[int, Tensor]:
 
 def _from_hub(name: str, vocabulary: Vocabulary) -> dict[int, Tensor]:
     """A word's vector is the mean of its pieces'."""
-    hub, tokenizers = (
-        require(module, "hub", "A hub model's embeddings") for module in ("huggingface_hub", "tokenizers")
-    )
-    repository, _, revision = name.partition("@")
+    tokenizers = require("tokenizers", "hub", "A hub model's embeddings")
     try:
-        tokenizer_file, weights_file = (
-            Path(name, file)
-            if Path(name).is_dir()
-            else hub.hf_hub_download(repository, file, revision=revision or None)
-            for file in ("tokenizer.json", "model.safetensors")
-        )
-        tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer_file))
-        with safetensors.safe_open(weights_file, "pt") as weights:
+        folder = Path(name) if Path(name).is_dir() else download_files(name, ["tokenizer.json", "model.safetensors"])
+        tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        with safetensors.safe_open(folder / "model.safetensors", "pt") as weights:
             names = [key for key in list(weights.keys()) if key.endswith(_TABLE_NAMES)]
             table = weights.get_tensor(names[0]).float()
-    except Exception as error:  # The two libraries share no narrower class.
-        cause = str(error).strip().partition("\n")[0]
+    except Exception as error:  # The libraries share no narrower class.
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise GistillError(
             f'"{name}" is neither a file of vectors nor a hub model with an embedding table ({cause}).'
         ) from error

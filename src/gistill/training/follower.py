@@ -1,0 +1,38 @@
+"""The part of every rank but 0 in a run: gradients. It reads its own copy of the data, and needs no --out."""
+
+import torch
+
+from gistill.files import Pairs
+from gistill.models.folder import Model
+from gistill.ranks import Ranks
+from gistill.settings import Settings
+from gistill.text.vocabulary import Tokenizer, Vocabulary
+from gistill.training.checkpoint import Position
+from gistill.training.corpus import load_corpus
+from gistill.training.data import TrainingData, training_rows, training_split
+from gistill.training.interrupts import stop_requests
+from gistill.training.steps import Stepper
+
+
+def follow(ranks: Ranks, splits: dict[str, Pairs], settings: Settings, device: torch.device) -> None:
+    """Each message here answers one of rank 0's, in `run._lead` and `Trainer.run`."""
+    plan, script = ranks.share()
+    pairs, tokenizer = training_split(splits), Tokenizer(script, placeholders=not settings.model.copying)
+    # One rank of each machine fills its cache. The others open it after the next message, which waits for all.
+    corpus = load_corpus(pairs, tokenizer, settings.model.source_tokens) if ranks.local_number == 0 else None
+    model = Model.new(settings, Vocabulary(**ranks.share()))
+    corpus = corpus or load_corpus(pairs, tokenizer, settings.model.source_tokens)
+    data = TrainingData(pairs.name, corpus, training_rows(splits, corpus, settings.training.validation_pairs), [])
+    ranks.agree(data.outline)
+
+    model.network.to(device)
+    stepper = Stepper(model, data, plan, ranks)
+    stepper.align()
+    position, _ = stepper.agree(Position(), stop=False)
+    with stop_requests(second_acts=False) as stop:
+        while position.progress < 1:
+            stepper(position)
+            position, stopping = stepper.agree(position, stop.is_set())
+            if stopping:
+                raise KeyboardInterrupt
+    ranks.exchange()  # rank 0 calibrates and saves the model first

@@ -1,0 +1,91 @@
+"""One update of the weights, by one rank or several.
+
+A step has one share of batches for each rank that began the run. Whichever ranks are present deal the shares
+among themselves, so a run that resumes with another number of them is still the same run.
+"""
+
+import math
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+import torch
+
+from gistill.models.batch import Example, collate
+from gistill.models.folder import Model
+from gistill.ranks import Ranks
+from gistill.training.batches import BatchOrder
+from gistill.training.budget import learning_rate
+from gistill.training.checkpoint import Position, restore, shares_of, state_of
+from gistill.training.data import TrainingData
+from gistill.training.losses import StepSize, accumulate_gradient, loss_weights
+from gistill.training.replicas import leaders_tensors, sum_gradients
+
+# Between two shares' seeds: far beyond any step, also in the low 32 bits, which are all that a CPU's generator reads.
+_SEED_STRIDE = 2_654_435_761
+
+
+class Stepper:
+    def __init__(self, model: Model, data: TrainingData, plan: dict[str, Any], ranks: Ranks) -> None:
+        self.model, self.corpus, self.ranks = model, data.corpus, ranks
+        self.settings = settings = model.settings.training
+        self.seed, self.shares = plan["seed"], shares_of(plan)
+        self.share_size = settings.batch_size * settings.accumulate
+        self.renumbering = data.corpus.renumbering(model.vocabulary)
+        # A summary token costs several source tokens.
+        lengths = data.corpus.source_lengths + 3 * data.corpus.summary_lengths
+        self.order = BatchOrder(data.rows, lengths, self.share_size * self.shares, self.seed)
+
+        network = model.network
+        self.bfloat16 = network.device.type == "cuda" and torch.cuda.is_bf16_supported()
+        matrices = [parameter for parameter in network.parameters() if parameter.ndim > 1]
+        vectors = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
+        groups = [{"params": matrices, "weight_decay": settings.weight_decay}, {"params": vectors, "weight_decay": 0.0}]
+        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+
+    def align(self) -> None:
+        """Start every rank from rank 0's weights and optimizer."""
+        if self.ranks.size > 1:
+            networks: dict[str, torch.nn.Module] = {"network": self.model.network}
+            tensors = leaders_tensors(self.ranks, state_of(networks, self.optimizer), self.model.network.device)
+            if not self.ranks.leads:
+                restore(tensors, networks, self.optimizer)
+
+    def agree(self, position: Position, stop: bool) -> tuple[Position, bool]:
+        """Rank 0's position, which holds its clock and its validation results; and whether any rank is to stop."""
+        views = self.ranks.exchange({"stop": stop, "position": asdict(position) if self.ranks.leads else None})
+        return position if self.ranks.leads else Position(**views[0]["position"]), any(view["stop"] for view in views)
+
+    def __call__(self, position: Position) -> dict[str, float] | None:
+        """The step's figures, or None if its gradient was not finite and it was skipped."""
+        network, settings = self.model.network, self.settings
+        network.train()
+        network.embedding.requires_grad_(not settings.vectors or position.progress >= settings.frozen_until)
+        self.optimizer.zero_grad()
+        losses = self._own_gradient(self.corpus.examples(self.order[position.step], self.renumbering), position)
+        if self.ranks.size > 1:
+            losses = sum_gradients(self.ranks, list(network.parameters()), losses)
+        norm = torch.nn.utils.clip_grad_norm_(network.parameters(), settings.clip).item()
+        if not math.isfinite(norm):
+            return None
+        rate = learning_rate(settings, position.progress, position.step, position.stalls)
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate
+        self.optimizer.step()
+        return losses | {"learning_rate": rate, "gradient_norm": norm}
+
+    def _own_gradient(self, examples: list[Example], position: Position) -> dict[str, float]:
+        """Of this rank's shares, which at the end of an epoch may be empty."""
+        model, size = self.model, self.settings.batch_size
+        weights = loss_weights(model.settings.loss, position.progress)
+        whole = StepSize.of(examples, model.settings.model)
+        losses: Counter[str] = Counter()
+        for share in range(self.ranks.number, self.shares, self.ranks.size):
+            torch.manual_seed(self.seed * 1_000_003 + position.step + share * _SEED_STRIDE)
+            own = examples[share * self.share_size : (share + 1) * self.share_size]
+            batches = [
+                collate(own[start : start + size], model.vocabulary, model.settings.model).to(model.network.device)
+                for start in range(0, len(own), size)
+            ]
+            losses.update(accumulate_gradient(model, batches, weights, self.bfloat16, whole))
+        return dict(losses)
