@@ -142,6 +142,13 @@ def test_drafts_depend_on_neither_the_batch_nor_the_spacing(t5):
     assert together[1:] == [[], *t5.write([text])]
 
 
+def test_texts_written_side_by_side_get_the_drafts_that_they_get_alone(bart):
+    texts = [STORY[:40], STORY, "", STORY[20:90]]
+    writer = HubWriter.load(str(bart), threads=2)
+    assert writer.workers == 2
+    assert writer.write(texts) == [writer.write([text])[0] for text in texts]
+
+
 def test_a_text_is_cut_exactly_at_the_window(bart):
     writer = HubWriter.load(str(bart))
     full = "abcdefg" * 8 + "uvwxyz"

@@ -1,12 +1,15 @@
+import numpy as np
 import pytest
 import tiny
 import torch
 
+from gistill.models.batch import Example
 from gistill.search import Draft
-from gistill.settings import LossSettings
+from gistill.settings import LossSettings, change, preset_settings
 from gistill.text.vocabulary import END, LINE
 from gistill.training import self_critical
 from gistill.training.losses import accumulate_gradient, loss_weights
+from gistill.training.steps import pass_size
 
 
 @pytest.mark.parametrize(("preset", "size"), [("gign", "small"), ("gign", "paper"), ("mls", "small")])
@@ -70,3 +73,13 @@ def test_self_critical_training_alone_raises_the_reward():
         self_critical.self_critical_loss(model, network.encode(batch), batch.target).backward()
         optimizer.step()
     assert mean_reward() > before + 0.15
+
+
+def test_only_a_heavy_batch_is_split_and_never_inside_a_contrast_group():
+    def size(preset, tokens, changes=()):
+        return pass_size(change(preset_settings(preset, "paper"), dict(changes)), [Example(np.zeros(tokens))])
+
+    assert size("gign", 400) == 16
+    assert size("mls", 20) == 64
+    assert size("mls", 200) < size("mls", 100) < 64
+    assert size("gign", 4_000, {"loss.contrast_group": 8}) == 8 > size("gign", 4_000)

@@ -19,8 +19,6 @@ from gistill.models.devices import device_of_rank
 from gistill.ranks import Ranks, joined
 from gistill.settings.options import Options
 from gistill.summarizing import Span, Summarizer, Summary
-from gistill.summarizing.hub import HubWriter
-from gistill.summarizing.summarizer import _CHUNK_TEXTS, _chunks
 
 # Batches held for each rank: enough that a slow one at the head does not stall the others.
 _AHEAD = 3
@@ -73,8 +71,7 @@ def _dealt(ranks: Ranks, options: Options, documents: Iterator[Document]) -> Ite
 def _batches(summarizer: Summarizer, documents: Iterator[Document]) -> Iterator[list[Document]]:
     """The batches that one process would make, so that the rounding is the same too."""
     kept, measured = tee(documents)
-    size = 1 if isinstance(summarizer._writer, HubWriter) else _CHUNK_TEXTS
-    for chunk in _chunks((document.parts or document.text for document in measured), size):
+    for chunk in summarizer.chunks(document.parts or document.text for document in measured):
         yield [next(kept) for _ in chunk]
 
 

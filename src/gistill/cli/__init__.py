@@ -42,12 +42,17 @@ def _gistill(
     """Summarize English and Chinese text offline, or train a summarizer of your own."""
 
 
-def main() -> None:
+def tune_process() -> None:
+    """What only the owner of a process may choose. It has to come before torch is imported."""
     # Huge pages for large tensors spare a CPU many page faults. PyTorch reads this once, and only on Linux.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-    # Importing torch makes many lasting objects. Python would search them for garbage again and again, and at exit.
+    # Torch makes many lasting objects, which Python would search for garbage again and again, and at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def main() -> None:
+    tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale

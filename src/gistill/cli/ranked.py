@@ -17,7 +17,7 @@ _SHARED_COMMANDS = ("train", "summarize")
 
 
 def main() -> None:
-    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # as `cli.main` does, which here comes after torch's import
+    cli.tune_process()
     from gistill.ranks import joined
 
     try:

@@ -16,8 +16,17 @@ _inlined = numba.njit(inline="always", fastmath=_FAST, error_model="numpy")
 def over_rows(loop: Callable[..., None], *tensors: torch.Tensor) -> None:
     """Run a kernel for each document, on as many threads as torch uses."""
     arrays = [tensor.detach().numpy() for tensor in tensors]
+    rows = iter(range(len(arrays[0])))
+
+    def work() -> None:
+        for row in rows:
+            loop(row, *arrays)
+
     with ThreadPoolExecutor(torch.get_num_threads()) as pool:
-        list(pool.map(lambda row: loop(row, *arrays), range(len(arrays[0]))))
+        helpers = [pool.submit(work) for _ in range(torch.get_num_threads() - 1)]
+        work()
+    for helper in helpers:
+        helper.result()
 
 
 @_inlined

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, compress, count, pairwise, repeat
+from itertools import compress, count, pairwise, repeat
 
 import numpy as np
 import torch
@@ -83,7 +83,8 @@ def _passage_chances(keys: Sequence[str], answers: np.ndarray) -> Chances:
     # A bigram across a mark is as likely as its weakest link.
     links = np.minimum.reduceat(bigram, places)[:-1] * _BIGRAM_WEIGHT
     numbering: defaultdict[Gram, int] = defaultdict(count().__next__)
-    kinds = np.array([*map(numbering.__getitem__, chain(words, pairwise(words)))])
+    grams: list[Gram] = [*words, *pairwise(words)]
+    kinds = np.array([*map(numbering.__getitem__, grams)])
     both = np.append(once[places], links), np.append(np.minimum(once, twice)[places], np.zeros_like(links))
     firsts, seconds = ((np.bincount(kinds, chances) / np.bincount(kinds)).tolist() for chances in both)
     return dict(zip(numbering, zip(firsts, seconds, strict=True), strict=True))

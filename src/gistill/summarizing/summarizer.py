@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from gistill.errors import GistillError
 from gistill.files.limits import check_document_size
 from gistill.models.devices import choose_device
@@ -28,6 +30,7 @@ from gistill.text.scripts import script_counts
 Text = str | Sequence[str]  # several texts get one summary together
 
 _CHUNK_TEXTS, _CHUNK_CHARS = 64, 1_000_000
+_TEXTS_PER_WORKER = 4
 _SHORT_SENTENCE = 25
 # A model can work with a text of which this much is in its script.
 _READABLE_SHARE = 0.25
@@ -47,7 +50,7 @@ class Summarizer:
             return cls(None, "bundled", device)
         folder = own_folder(model)
         if folder is None:
-            return cls(HubWriter.load(str(model), device), str(model), device)
+            return cls(HubWriter.load(str(model), device, torch.get_num_threads()), str(model), device)
         loaded = Model.load(folder)
         loaded.network.to(device)
         return cls(OwnWriter(loaded), str(model), device)
@@ -92,12 +95,19 @@ class Summarizer:
         return self._stream(texts, Options(None, max_words, max_chars, plain, extractive, beam), strict)
 
     def _stream(self, texts: Iterable[Text], options: Options, strict: bool) -> Iterator[Summary]:
-        # A hub model takes seconds a text and gains nothing from a batch.
-        for chunk in _chunks(texts, 1 if isinstance(self._writer, HubWriter) else _CHUNK_TEXTS):
+        for chunk in self.chunks(texts):
             for summary in self._summarize(chunk, options):
                 if strict and summary.error:
                     raise GistillError(summary.error)
                 yield summary
+
+    def chunks(self, texts: Iterable[Text]) -> Iterator[list[list[str]]]:
+        """The texts in the groups that are summarized at once."""
+        writer = self._writer
+        if not isinstance(writer, HubWriter):
+            return _chunks(texts, _CHUNK_TEXTS)
+        # A hub model takes seconds a text, so only enough wait to keep its workers busy.
+        return _chunks(texts, _TEXTS_PER_WORKER * writer.workers if writer.workers > 1 else 1)
 
     def writer_for(self, script: str) -> Writer:
         return self._writer or _bundled_writer(script, self._device)

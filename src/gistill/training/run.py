@@ -11,6 +11,7 @@ import torch
 
 from gistill.errors import GistillError
 from gistill.files import Data, Pairs, open_corpus
+from gistill.kernels.normalizer import release_buffer
 from gistill.models.devices import device_of_rank
 from gistill.models.folder import Model
 from gistill.ranks import Ranks, joined
@@ -176,3 +177,4 @@ def _own_numerics(seed: int, device: torch.device) -> Iterator[None]:
             yield
         finally:
             torch.set_flush_denormal(False)
+            release_buffer()

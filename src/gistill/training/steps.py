@@ -14,6 +14,7 @@ import torch
 from gistill.models.batch import Example, collate
 from gistill.models.folder import Model
 from gistill.ranks import Ranks
+from gistill.settings import Settings
 from gistill.training.batches import BatchOrder
 from gistill.training.budget import learning_rate
 from gistill.training.checkpoint import Position, restore, shares_of, state_of
@@ -23,6 +24,20 @@ from gistill.training.replicas import leaders_tensors, sum_gradients
 
 # Between two shares' seeds: far beyond any step, also in the low 32 bits, which are all that a CPU's generator reads.
 _SEED_STRIDE = 2_654_435_761
+# Tokens times the encoder's width and depth in one pass: about 1.3 GB of activations.
+_MOST_ENCODER_UNITS = 8_000_000
+
+
+def pass_size(settings: Settings, examples: list[Example]) -> int:
+    """A batch too large for a laptop's memory goes through in parts, which give the same gradient."""
+    model, size = settings.model, settings.training.batch_size
+    depth = model.layers * (model.encoder != "transformer") + model.blocks * (
+        model.encoder in ("multi-level", "transformer")
+    )
+    longest = max((len(example.source) for example in examples), default=1)
+    parts = math.ceil(size * longest * model.encoder_hidden * depth / _MOST_ENCODER_UNITS)
+    group = settings.loss.contrast_group if settings.loss.consistency else 1
+    return min(size, group * math.ceil(size / parts / group))
 
 
 class Stepper:
@@ -76,13 +91,14 @@ class Stepper:
 
     def _own_gradient(self, examples: list[Example], position: Position) -> dict[str, float]:
         """Of this rank's shares, which at the end of an epoch may be empty."""
-        model, size = self.model, self.settings.batch_size
+        model = self.model
         weights = loss_weights(model.settings.loss, position.progress)
         whole = StepSize.of(examples, model.settings.model)
         losses: Counter[str] = Counter()
         for share in range(self.ranks.number, self.shares, self.ranks.size):
             torch.manual_seed(self.seed * 1_000_003 + position.step + share * _SEED_STRIDE)
             own = examples[share * self.share_size : (share + 1) * self.share_size]
+            size = pass_size(model.settings, own) if model.network.device.type == "cpu" else self.settings.batch_size
             batches = [
                 collate(own[start : start + size], model.vocabulary, model.settings.model).to(model.network.device)
                 for start in range(0, len(own), size)

@@ -3,12 +3,13 @@
 import json
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 from gistill.errors import GistillError, require
 from gistill.summarizing.hub.recipe import LINE_BREAK, RECIPE_FILE, TOKENIZER_FILE, Recipe
 from gistill.summarizing.hub.store import converted_folder
+from gistill.summarizing.hub.translators import Translators
 from gistill.text.scripts import script_of
 
 TOKENS_PER_WORD = 1.35  # in English prose
@@ -24,8 +25,8 @@ DETACHED_MARK = re.compile(r" (?=[.,!?](?: |$))")
 class HubWriter:
     """A pretrained BART, T5 or Pegasus summarizer."""
 
-    def __init__(self, translator: Any, tokenizer: Any, recipe: Recipe) -> None:
-        self._translator = translator
+    def __init__(self, translators: Translators, tokenizer: Any, recipe: Recipe) -> None:
+        self._translators = translators
         self._tokenizer = tokenizer
         self._recipe = recipe
         self._markers = frozenset(recipe.markers)
@@ -35,21 +36,19 @@ class HubWriter:
         self._detaches_marks = type(tokenizer.model).__name__ == "Unigram"
 
     @classmethod
-    def load(cls, name: str, device: str = "cpu") -> Self:
+    def load(cls, name: str, device: str = "cpu", threads: int = 1) -> Self:
         """Load `bart`, a hub name with an optional `@revision`, or a transformers folder."""
-        ctranslate2 = require("ctranslate2", "hub", "A hub model")
         tokenizers = require("tokenizers", "hub", "A hub model")
+        require("ctranslate2", "hub", "A hub model")
         folder = converted_folder(name)
-        kind, _, index = device.partition(":")
-        try:
-            translator = ctranslate2.Translator(
-                str(folder), device=kind, device_index=int(index or 0), compute_type="int8"
-            )
-        except (RuntimeError, ValueError) as error:
-            reason = " ".join(str(error).split()).rstrip(".")
-            raise GistillError(f"cannot run {name} on {device}: {reason}. Try --device cpu.") from error
+        translators = Translators(name, folder, device, threads)
         tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-        return cls(translator, tokenizer, Recipe(**json.loads((folder / RECIPE_FILE).read_bytes())))
+        return cls(translators, tokenizer, Recipe(**json.loads((folder / RECIPE_FILE).read_bytes())))
+
+    @property
+    def workers(self) -> int:
+        """How many texts it can write at once."""
+        return self._translators.most_workers
 
     @property
     def window(self) -> int:
@@ -82,18 +81,18 @@ class HubWriter:
         """
         if (beam is not None and beam < 1) or (max_words is not None and max_words < 1):
             raise GistillError("beam and max_words must be at least 1.")
-        # One text at a time: int8 rounding magnifies the last-digit effects of padding until they change
-        # the words, and on a CPU a batch saves little.
-        return [self._draft(tokens, beam or self._recipe.beam, max_words) for tokens in self._tokenize(texts)]
+        # No batches: int8 rounding magnifies the last-digit effects of padding until they change the words.
+        draft = partial(self._draft, beam=beam or self._recipe.beam, max_words=max_words)
+        return self._translators.map(draft, self._tokenize(texts))
 
-    def _draft(self, tokens: list[str], beam: int, max_words: int | None) -> list[str]:
+    def _draft(self, translator: Any, tokens: list[str], beam: int, max_words: int | None) -> list[str]:
         recipe = self._recipe
         tokens = tokens[: self._prefix_tokens + self.window]
         source_tokens = len(tokens) - self._prefix_tokens
         if source_tokens == 0:
             return []
         shortest, longest = self._lengths(source_tokens, max_words)
-        [result] = self._translator.translate_batch(
+        [result] = translator.translate_batch(
             [recipe.opening + tokens + recipe.closing],
             target_prefix=[recipe.forced_start] if recipe.forced_start else None,
             beam_size=beam,

@@ -1,0 +1,57 @@
+"""GIGN's Table 2, and then Gistill's additions. Every row branches from one pointer-generator, for equal steps.
+
+    python experiments/gign_table2.py data/cnndm --out runs/gign
+
+Repeat the command to go on after a stop, or in a second terminal to use another core.
+"""
+
+from typing import Any
+
+from study import Row, Run, Study, new_parser, run_command
+from table import publish
+
+LEAD_3 = (40.34, 17.70, 36.57)
+
+
+def main() -> None:
+    parser = new_parser(__doc__)
+    parser.add_argument("--size", choices=["small", "paper"], default="small")
+    parser.add_argument("--trunk-steps", type=int, default=5_000, help="of the shared model (default: %(default)s)")
+    parser.add_argument("--steps", type=int, default=500, help="of each branch (default: %(default)s)")
+    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--vectors", help="starting embeddings: a GloVe file, or a hub model")
+    arguments = parser.parse_args()
+    study = Study(arguments)
+    as_published = {"model.source_tokens": 400, "search.plain": True, "search.beam": 5}
+    first = {"preset": "pgn", "size": arguments.size, "steps": arguments.trunk_steps}
+    trunk = Run("trunk", first | {"settings": as_published | {"training.vectors": arguments.vectors}})
+
+    # Every branch keeps the summary length that the trunk chose on validation pairs.
+    def branches(name: str, settings: dict[str, Any]) -> list[Run]:
+        given = {"steps": arguments.steps, "settings": {"loss.coverage_from": 0, "search.calibrate": False} | settings}
+        return [Run(f"{name}-{seed}", given | {"seed": seed}, parent=trunk) for seed in range(1, 1 + arguments.seeds)]
+
+    remaining = {"model.gist": "remaining"}
+    consistent = remaining | {"loss.consistency": 0.1, "loss.contrast_group": 1}
+    rewarded = consistent | {"loss.rl": 0.9, "loss.rl_from": 0.8}
+    contrasted = consistent | {"loss.contrast_group": 8}
+    salient = branches("salience", contrasted | {"model.salience": True})
+    pgn, whole, unsaid, consistency = "PGN + coverage", "+ global gist", "+ remaining gist", "+ consistency"
+    contrast, head = "ours: contrasted consistency", "ours: + salience head"
+    keeping, rewriting = {"salience_weight": 2}, {"rewrite": True}
+    rows = [
+        Row(pgn, branches("pgn", {}), paper=(39.60, 17.47, 36.31)),
+        Row(whole, branches("global", {"model.gist": "global"}), over=pgn, paper=(40.17, 17.86, 36.92)),
+        Row(unsaid, branches("remaining", remaining), over=whole, paper=(41.29, 18.37, 37.91)),
+        Row(consistency, branches("consistency", consistent), over=unsaid, paper=(41.72, 19.14, 38.78)),
+        Row("+ RL", branches("rl", rewarded), over=consistency, paper=(42.04, 19.08, 39.15)),
+        Row(contrast, branches("contrast", contrasted), over=unsaid),
+        Row(head, salient, over=contrast),
+        Row("ours: + read and keep drafts", salient, {"plain": False}, keeping, over=head),
+        Row("ours: + choose and shorten sentences", salient, {"plain": False}, rewriting, over=head),
+    ]
+    publish(study, rows, LEAD_3)
+
+
+if __name__ == "__main__":
+    run_command(main)

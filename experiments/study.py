@@ -1,0 +1,180 @@
+"""Training and running the rows of one table, so that a stopped or second command goes on where the first is."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # as the command does
+
+from filelock import FileLock, Timeout
+from torch import Tensor
+
+import gistill
+from gistill.files import Pair, Pairs, open_corpus
+from gistill.files.atomic import write_atomically
+from gistill.models.devices import choose_device
+from gistill.models.folder import Model
+from gistill.settings import change
+from gistill.summarizing.own_writer import OwnWriter
+from gistill.training.checkpoint import CHECKPOINT, Checkpoint
+from gistill.training.data import sample
+from gistill.training.validation import Validator
+
+_GIST_PAIRS = 64
+Scores = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Run:
+    """A model to train: a folder's name, and the arguments of `gistill.train`."""
+
+    name: str
+    arguments: Mapping[str, Any]
+    data: Callable[[], Mapping[str, Pairs]] | None = None  # in place of the study's
+    parent: "Run | None" = None  # its weights are the start
+    # An ablation takes the last weights. Choosing the best on a few validation pairs would add noise, and can undo RL.
+    last_weights: bool = True
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    runs: Sequence[Run | str]  # one for each seed; a string names a ready model
+    options: Mapping[str, Any] = field(default_factory=lambda: {"plain": True})  # of `summarize_many`
+    search: Mapping[str, Any] = field(default_factory=dict)  # settings changed after training
+    over: str | None = None  # the row that this one should beat
+    paper: Scores | None = None
+
+
+def new_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path, help="a folder with train, validation and test splits")
+    parser.add_argument("--out", type=Path, required=True, help="for the models, their summaries, the table and plot")
+    parser.add_argument("--limit", type=int, default=1_000, help="how many texts to score (default: %(default)s)")
+    parser.add_argument("--split", default="test", help="score `validation` to choose between recipes")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting for every row")
+    parser.add_argument("--device", default="auto")
+    return parser
+
+
+def run_command(main: Callable[[], None]) -> None:
+    try:
+        main()
+    except gistill.GistillError as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("stopped. The same command goes on.")
+
+
+def _last_weights(checkpoint: Checkpoint) -> dict[str, Tensor]:
+    prefix = "average." if checkpoint.plan["training.average"] else "network."
+    return {name.removeprefix(prefix): value for name, value in checkpoint.tensors.items() if name.startswith(prefix)}
+
+
+class Study:
+    def __init__(self, arguments: argparse.Namespace, more: Iterable[Path] = ()) -> None:
+        """`more` are corpora whose training splits are added."""
+        self.out, self.device = arguments.out, arguments.device
+        self.split, self.limit = arguments.split, arguments.limit
+        self.changes = dict(setting.partition("=")[::2] for setting in arguments.set)
+        self.splits = open_corpus(arguments.corpus)
+        corpora = {path: open_corpus(path) for path in more}
+        for path, splits in {arguments.corpus: self.splits, **corpora}.items():
+            wanted = {"train"} if path in corpora else {"train", "validation", self.split}
+            if missing := wanted - splits.keys():
+                raise gistill.GistillError(f"{path} has no {' or '.join(sorted(missing))} split.")
+        self.training = {arguments.corpus: self.splits["train"]} | {path: corpora[path]["train"] for path in corpora}
+        self.data = self.with_training(self.training.values())
+        # What is scored, and how many seeds, may change from one command to the next. What is trained may not.
+        free = ("out", "device", "split", "limit", "seeds", "corpus", "more")
+        plan = {name: value for name, value in vars(arguments).items() if name not in free}
+        self._check_plan(plan | {"data": [pairs.fingerprint for pairs in self.training.values()]})
+
+    def with_training(self, parts: Iterable[Pairs]) -> dict[str, Pairs]:
+        first, *rest = parts
+        name = " + ".join(path.name for path in self.training)
+        return {
+            "train": Pairs.chain(first, *rest, name=name) if rest else first,
+            "validation": self.splits["validation"],
+        }
+
+    def _check_plan(self, plan: dict[str, Any]) -> None:
+        self.out.mkdir(parents=True, exist_ok=True)
+        path = self.out / "plan.json"
+        with self.lock("plan"):
+            if not path.exists():
+                write_atomically(path, json.dumps(plan, indent=2).encode())
+        before = json.loads(path.read_bytes())
+        if changed := [name for name in plan if plan[name] != before.get(name)]:
+            raise gistill.GistillError(f"{self.out} was begun with another {', '.join(changed)}. Choose another --out.")
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return sample(self.splits[self.split], self.limit)
+
+    def lock(self, name: str, wait: bool = True) -> FileLock:
+        return FileLock(self.out / ".locks" / name, timeout=-1 if wait else 0)
+
+    def train(self, run: Run, wait: bool = True) -> Path:
+        folder = self.out / run.name
+        init = {"init": self.train(run.parent, wait)} if run.parent else {}
+        with self.lock(run.name, wait):
+            begun = (folder / CHECKPOINT).exists()
+            if not (begun and Checkpoint.load(folder).position.finished):
+                print(f"Training {run.name}", file=sys.stderr)
+                arguments = {**run.arguments, **init, "settings": run.arguments.get("settings", {}) | self.changes}
+                gistill.train(
+                    run.data() if run.data else self.data, folder, resume=begun, device=self.device, **arguments
+                )
+        return folder
+
+    def _write(self, row: Row, run: Run | str) -> dict[str, Any]:
+        facts: dict[str, Any] = {}
+        if isinstance(run, str):
+            summarizer = gistill.Summarizer.load(run, self.device)
+        else:
+            model, checkpoint = Model.load(self.out / run.name), Checkpoint.load(self.out / run.name)
+            if run.last_weights:
+                model.network.load_state_dict(_last_weights(checkpoint))
+            model.network.to(choose_device(self.device))
+            model.settings = change(model.settings, {"search": row.search})
+            summarizer = gistill.Summarizer(OwnWriter(model), run.name, str(model.network.device))
+            validation = Validator(model, sample(self.splits["validation"], _GIST_PAIRS))(model)
+            facts = {
+                "steps": checkpoint.position.step,
+                "minutes": checkpoint.position.seconds / 60,
+                "loss": validation.losses["nll"],
+                "gist_similarity": validation.gist_similarity if model.settings.model.gist != "off" else None,
+            }
+        summaries = summarizer.summarize_many((pair.document for pair in self.pairs), strict=False, **row.options)
+        return facts | {"summaries": list(map(str, summaries))}
+
+    def outcome(self, row: Row, number: int, wait: bool = True) -> dict[str, Any]:
+        """One seed's summaries, and facts about its model."""
+        run = row.runs[number]
+        name = "-".join(["".join(filter(str.isalnum, row.name)), str(number), self.split, str(self.limit)])
+        path = self.out / "summaries" / f"{name}.json"
+        if not path.exists() and isinstance(run, Run):
+            self.train(run, wait)
+        with self.lock(name, wait):
+            if not path.exists():
+                print(f"Summarizing with {row.name}", file=sys.stderr)
+                path.parent.mkdir(exist_ok=True)
+                write_atomically(path, json.dumps(self._write(row, run), ensure_ascii=False).encode())
+        return json.loads(path.read_bytes())
+
+    def outcomes(self, rows: Sequence[Row]) -> dict[str, list[dict[str, Any]]]:
+        """First whatever no other process is doing, every row before the next seed. Then wait for the rest."""
+        for number in range(max(len(row.runs) for row in rows)):
+            for row in rows:
+                with suppress(Timeout):
+                    if number < len(row.runs):
+                        self.outcome(row, number, wait=False)
+        return {row.name: [self.outcome(row, number) for number in range(len(row.runs))] for row in rows}
