@@ -64,6 +64,7 @@ def test_copying_is_never_novel_or_unsupported_however_it_is_spelled(document, s
         (LIBRARY, "北 京 图 书 馆 藏 书 300 万 册", ["300", "北京"]),
         (LIBRARY, "北京图书馆\udc80", ["北京"]),
         ("आज बारिश हुई।", "कल धूप थी।", []),
+        ("आज बारिश हुई।", "कल 40 लोग आए।", ["40"]),
     ],
 )
 def test_unsupported_names_and_numbers(document, summary, lacking):

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 import regex
 
-from gistill.evaluation.lowercase import is_common, with_capitals
+from gistill.evaluation.lowercase import english_vocabulary, with_capitals
 from gistill.summarizing.source import Source, words_of
 from gistill.summarizing.trust import Checker
 from gistill.text.sentences import split_sentences
@@ -26,8 +26,6 @@ _UNKNOWN = regex.compile(
 )
 _BETWEEN_CHINESE = regex.compile(r"(?<=\p{Han}) (?=\p{Han})")
 _LONGEST_SEGMENT = 4
-# The checker takes any word that is not lower-case for a name, and so every word of a script without capitals.
-_CHECKABLE = regex.compile(r"[\p{Cased}\p{N}\p{Han}]")
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class Inspector:
 
     def __init__(self, documents: Sequence[str]) -> None:
         self._source = Source([_unsegmented(document) for document in documents])
-        self._checker = Checker(self._source, is_common) if documents else None
+        self._checker = Checker(self._source, english_vocabulary().is_common) if documents else None
 
     @cached_property
     def grams(self) -> set[Gram]:
@@ -67,7 +65,7 @@ class Inspector:
         grams = [[gram for sentence in words for gram in ngrams(sentence, size)] for size in SIZES]
         # The checker knows a name by its capital, and a sentence by its line.
         lacking = self._checker.unsupported(with_capitals("\n".join(sentences))) if self._checker else []
-        return Findings(grams, unknown, [name for name in lacking if _CHECKABLE.search(name)])
+        return Findings(grams, unknown, lacking)
 
 
 def ngrams(words: Sequence[str], size: int) -> Iterator[Gram]:

@@ -9,12 +9,6 @@ from gistill.text.tokens import is_word, tokenize
 from gistill.text.vocabulary import Vocabulary
 
 
-def is_common(key: str) -> bool:
-    """Whether a word is usually written in lower case."""
-    vocabulary = _vocabulary()
-    return key in vocabulary.index and key not in vocabulary.spellings
-
-
 def with_capitals(text: str) -> str:
     """A lower-case text with its likely names capitalized. Any other text stays as it is."""
     if not text.islower():
@@ -27,18 +21,19 @@ def with_capitals(text: str) -> str:
 
 
 def _is_likely_name(key: str) -> bool:
-    vocabulary = _vocabulary()
+    vocabulary = english_vocabulary()
     if key in vocabulary.index:
-        return key in vocabulary.spellings
+        return not vocabulary.is_common(key)
     return key.isascii() and stem(key) not in _common_stems()
 
 
 @cache
-def _vocabulary() -> Vocabulary:
+def english_vocabulary() -> Vocabulary:
     """Read from its file, since loading the model would import torch."""
     return Vocabulary(**json.loads(files("gistill").joinpath("bundled", "en", "vocabulary.json").read_bytes()))
 
 
 @cache
 def _common_stems() -> frozenset[str]:
-    return frozenset(map(stem, filter(is_common, _vocabulary().words)))
+    vocabulary = english_vocabulary()
+    return frozenset(map(stem, filter(vocabulary.is_common, vocabulary.words)))

@@ -38,11 +38,11 @@ class Checker:
 
     def _is_name(self, tokens: Tokens, at: int) -> bool:
         key, first = tokens.keys[at], not any(map(is_word, tokens.keys[max(at - 2, 0) : at]))
+        surface = tokens.surface(at)
         return (
-            not tokens.surface(at).islower()
+            surface != surface.lower()  # never in a script without capitals
             and key[0].isalpha()
             and key not in FUNCTION_WORDS
-            and not is_cjk(key)
             and not (first and self.is_common(key))
         )
 

@@ -73,6 +73,10 @@ class Vocabulary:
         index = self.index
         return [index.get(key, UNKNOWN) for key in keys]
 
+    def is_common(self, key: str) -> bool:
+        """Whether the training documents usually wrote the word in lower case."""
+        return key in self.index and key not in self.spellings
+
     def spell(self, key: str) -> str:
         """The word as the training documents usually wrote it inside a sentence."""
         return self.spellings.get(key, key)
