@@ -16,7 +16,7 @@ from types import SimpleNamespace
 
 import gistill
 from gistill import Summarizer
-from gistill.evaluation import Evaluation, paired_difference
+from gistill.evaluation import Evaluation
 from gistill.files import Pair, open_corpus
 from gistill.summarizing.limits import Limit
 from gistill.summarizing.source import words_of
@@ -41,9 +41,7 @@ def report(title: str, pairs: Sequence[Pair], systems: dict[str, list[str]], **o
 
 
 def compare(result: Evaluation, system: str, other: str) -> None:
-    gains = [
-        paired_difference(result[system].rouge.per_text[name], result[other].rouge.per_text[name]) for name in MEASURES
-    ]
+    gains = [result.compare(system, other)[name] for name in MEASURES]
     print(
         f"{system} - {other}:",
         *(f"{gain.mean:+.2f} ({gain.interval[0]:+.2f} to {gain.interval[1]:+.2f})" for gain in gains),

@@ -8,6 +8,13 @@ class GistillError(ValueError):
     """A mistake the user can mend. The message is one line: the place, the cause and the way out."""
 
 
+def check_at_least(least: int, **options: int | None) -> None:
+    """Options go by their flags, and None is one that was not given."""
+    for flag, value in options.items():
+        if value is not None and value < least:
+            raise GistillError(f"--{flag} is {value}. Choose {least} or more.")
+
+
 def require(module: str, extra: str, purpose: str) -> ModuleType:
     """Import an optional dependency, or name the extra that brings it."""
     try:

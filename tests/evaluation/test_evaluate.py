@@ -6,6 +6,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from gistill import Summary
 from gistill.cli.evaluate import evaluate as command
 from gistill.errors import GistillError
 from gistill.evaluation import evaluate
@@ -164,6 +165,43 @@ def test_a_column_of_predictions_beside_documents(tmp_path):
     result = evaluate(write(tmp_path / "outputs.jsonl", rows), prediction_columns=["mine", "mine"], limit=3)
     assert [system.name for system in result] == ["lead-3", "mine", "mine (2)"]
     assert result["mine"].summaries == WRITTEN[:3]
+
+
+def test_an_empty_shard_does_not_shift_a_column_of_predictions(tmp_path):
+    write(tmp_path / "test-0.jsonl", [])
+    write(tmp_path / "test-1.jsonl", [{**row, "mine": text} for row, text in zip(ROWS, WRITTEN, strict=True)])
+    assert evaluate(tmp_path, prediction_columns="mine", limit=2)["mine"].summaries == WRITTEN[:2]
+
+
+def test_none_is_an_empty_prediction():
+    assert evaluate([("None won.", "None.")], predictions={"mine": [None]})["mine"].rouge.rouge1 == 0
+
+
+def test_a_fractional_score_is_not_rounded_down():
+    rows = [{**row, "score": score} for row, score in zip(ROWS, [0.9, "0.4", "3", "nan"], strict=True)]
+    assert [repr(pair.score) for pair in evaluate(rows, FourthSentence(), min_score=0.5).pairs] == ["0.9", "3", "None"]
+
+
+def test_a_notice_says_why_a_model_refused_texts(pairs):
+    model = FourthSentence()
+    model.summarize_many = lambda *_, **__: [Summary("Ana won."), *[Summary("", error="it is in Greek.")] * 3]
+    assert evaluate(pairs, model).notices[0] == "model refused 3 of 4 texts. The first: it is in Greek."
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"), [([], {}), (["--plain"], {"plain": True}), (["--no-plain"], {"plain": False})]
+)
+def test_the_command_passes_on_only_the_options_given(pairs, monkeypatch, flags, options):
+    model = FourthSentence()
+    monkeypatch.setattr("gistill.evaluation.systems._load", lambda *_: ("model", model))
+    assert run(pairs, *flags).exit_code == 0
+    assert model.options == {"strict": False, **options}
+
+
+def test_control_characters_do_not_reach_a_terminal(pairs, tmp_path):
+    result = run(pairs, "--predictions", write(tmp_path / "a\x9b2J.txt", [""] * 4), "--format", "json")
+    assert "a\\u009b2J" in result.stdout
+    assert "a\\u009b2J" in result.stderr
 
 
 def test_the_data_given_as_its_own_predictions_is_noticed(pairs):

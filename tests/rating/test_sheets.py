@@ -146,6 +146,16 @@ class Echo:
         return [f"Model on {text.split()[1]}." for text in texts]
 
 
+def test_a_file_and_a_column_of_one_name_are_two_systems():
+    Path("mine").write_text("From the file.\n")
+    data = write_rows("pairs.jsonl", [{"document": "Crate 1 left.", "summary": "Left.", "mine": "From the column."}])
+    assert write_sheets(data, "study", (), "mine", prediction_columns="mine").systems == ["mine", "mine (2)"]
+
+
+def test_a_lone_string_is_one_summary():
+    assert shown(write_sheets(pairs(1), "study", predictions={"a": "It left."}).sheets[0]) == ["It left."]
+
+
 def test_documents_are_drawn_at_random_and_keep_their_own_summaries():
     data = [{"document": f"Crate {n // 2} left.", "summary": "Left.", "own": f"Column on {n // 2}."} for n in range(60)]
     write_rows("pairs.jsonl", ["broken", *data])

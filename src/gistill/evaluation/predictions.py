@@ -1,8 +1,8 @@
 """Reading other systems' summaries, and matching each to its pair."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from gistill.errors import GistillError
@@ -10,6 +10,7 @@ from gistill.evaluation.sample import Sample
 from gistill.files.columns import PREDICTION_NAMES, Columns, find, id_in, prediction_column, texts_in
 from gistill.files.decoding import read_lines
 from gistill.files.disk import format_of
+from gistill.files.records import Row
 from gistill.files.tables import TABLES, holds_json_lines, read_rows
 
 
@@ -39,7 +40,7 @@ def read_predictions(path: Path) -> Predictions:
 
 def read_column(paths: Iterable[Path], chosen: str, sample: Sample) -> list[str]:
     """The sample's predictions from a column of the data itself."""
-    columns, rows = Columns.of(sample.name, chain.from_iterable(read_rows(path, [chosen]) for path in paths))
+    columns, rows = Columns.of(sample.name, _numbered_rows(paths, chosen))
     column = find(columns.names, [chosen])
     if column is None:
         raise GistillError(
@@ -49,6 +50,14 @@ def read_column(paths: Iterable[Path], chosen: str, sample: Sample) -> list[str]
     wanted = set(sample.rows.places)
     head = enumerate(islice(rows, max(wanted) + 1))
     return ["\n".join(texts_in(row, column)) for place, row in head if place in wanted]
+
+
+def _numbered_rows(paths: Iterable[Path], chosen: str) -> Iterator[Row]:
+    """The rows as a sample numbers them: an empty file is one that was skipped."""
+    for path in paths:
+        rows = read_rows(path, [chosen])
+        yield next(rows, Row(f"{path}:1"))
+        yield from rows
 
 
 def align(predictions: Predictions, sample: Sample, notices: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from gistill.errors import GistillError
 from gistill.files import Data, Pair, Pairs, open_corpus
@@ -68,7 +68,8 @@ def open_split(
         if prediction_columns:
             raise GistillError(f"{pairs.name} is not a table in a file, so it has no column of predictions.")
         return Source(pairs, True, training)
-    names = Columns.of(pairs.name, read_rows(pairs.paths[0], [column, summary_column]))[0].names
+    tables = (read_rows(path, [column, summary_column]) for path in pairs.paths if format_of(path) in TABLES)
+    names = Columns.of(pairs.name, chain.from_iterable(tables))[0].names  # The first shard may be empty.
     free = [name for name in names if not find([name], prediction_columns)]
     document = column or find((name for name in free if not find([name], [summary_column or ""])), DOCUMENT_NAMES)
     summary = summary_column or find((name for name in free if name != document), SUMMARY_NAMES)

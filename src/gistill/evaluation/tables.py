@@ -87,7 +87,7 @@ def _scores(result: "Evaluation", precision_recall: bool, every_pair: bool) -> l
                 )
                 rows.append(["", *(f"       p={gain.p_value:.3f}{stars(gain)}" for gain in gains), ""])
     rows.append(["references", *[""] * len(MEASURES), f"{result.reference_length:.1f}"])
-    return _aligned(rows)
+    return aligned(rows)
 
 
 def _triangle(result: "Evaluation", measure: str) -> list[str]:
@@ -100,7 +100,7 @@ def _triangle(result: "Evaluation", measure: str) -> list[str]:
     rows = [[f"{HEADINGS[measure]}, row minus column", *(f"{number:6}" for number in range(1, len(names)))]]
     for number, name in enumerate(names, 1):
         rows.append([f"{number:2} {name}", *(cells.get((name, other), "") for other in names[:-1])])
-    return _aligned(rows)
+    return aligned(rows)
 
 
 def _diagnostics(result: "Evaluation") -> list[str]:
@@ -111,10 +111,10 @@ def _diagnostics(result: "Evaluation") -> list[str]:
 
     rows = [[name, *map(joined, groups, headings)] for name, groups in [("", headings), *diagnostic_rows(result)]]
     titles = [title.rjust(len(below)) for title, below in zip(DIAGNOSTICS, rows[0][1:], strict=True)]
-    return _aligned([["", *titles], *rows])
+    return aligned([["", *titles], *rows])
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """A Chinese character takes two columns of a terminal."""
     shown = [list(map(printable_line, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*shown, strict=True)]

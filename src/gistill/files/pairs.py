@@ -1,6 +1,7 @@
 """A corpus as a stream of pairs that can be read again and again."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -105,8 +106,9 @@ def _listed(row: Row, column: str | None) -> tuple[str, ...]:
     return tuple(text for text in texts if isinstance(text, str) and text.strip())
 
 
-def _score(row: Row, column: str | None) -> int | None:
+def _score(row: Row, column: str | None) -> float | None:
     try:
-        return int(float(str(row.cells[column]))) if column else None
-    except (KeyError, ValueError, OverflowError):
+        score = float(str(row.cells.get(column) if column else None))
+    except ValueError:
         return None
+    return int(score) if score.is_integer() else score if math.isfinite(score) else None

@@ -17,7 +17,7 @@ class Pair:
     id: str = ""
     references: tuple[str, ...] = ()  # all of them, where there are several
     documents: tuple[str, ...] = ()  # the parts of a multi-document row; `document` joins them
-    score: int | None = None  # how well the summary fits, as in LCSTS's human_label
+    score: float | None = None  # how well the summary fits, as in LCSTS's human_label
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from rich.cells import cell_len, set_cell_size
-
 from gistill.evaluation.rating.criteria import CRITERIA
+from gistill.evaluation.tables import aligned
 from gistill.metric import Interval
 from gistill.text.terminal import printable_line
 
@@ -61,12 +60,11 @@ class Ratings:
             [f"rater {rater.number}", *("    -" if mean is None else f"{mean:5.2f}" for mean in rater.means.values())]
             for rater in self.raters
         ]
-        groups = [rows, gaps, [*raters, _row("agreement (alpha)", self.agreement)]]
-        widths = [max(map(cell_len, cells)) for cells in zip(*(row for group in groups for row in group), strict=True)]
-        tables = ["\n".join("  ".join(map(set_cell_size, row, widths)).rstrip() for row in group) for group in groups]
+        for group in filter(None, [gaps, [*raters, _row("agreement (alpha)", self.agreement)]]):
+            rows += [[""] * len(rows[0]), *group]
         size = f"{_counted(self.documents, 'document')}, {_counted(len(self.raters), 'rater')}"
         title = f"{printable_line(self.data)}: {size}. Mean scores from 1 to 5, with 95% intervals."
-        return "\n\n".join(filter(None, [title, *tables]))
+        return "\n".join([title, "", *aligned(rows)])
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for `json.dumps`."""
@@ -91,7 +89,7 @@ def _plain(estimates: Mapping[str, Estimate | None]) -> dict[str, Any]:
 
 
 def _row(label: str, estimates: ByCriterion, sign: str = "") -> list[str]:
-    return [printable_line(label), *(_shown(estimate, sign) for estimate in estimates.values())]
+    return [label, *(_shown(estimate, sign) for estimate in estimates.values())]
 
 
 def _shown(estimate: Estimate | None, sign: str) -> str:

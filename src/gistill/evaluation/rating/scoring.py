@@ -7,13 +7,13 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-from gistill.errors import GistillError
-from gistill.evaluation.comparison import File
+from gistill.errors import GistillError, check_at_least
 from gistill.evaluation.rating.agreement import agreement
 from gistill.evaluation.rating.criteria import CRITERIA
 from gistill.evaluation.rating.filled import Scores, read_scores
 from gistill.evaluation.rating.key import Key, find_key, read_key
 from gistill.evaluation.rating.results import Estimate, Rater, Rating, Ratings
+from gistill.evaluation.systems import File
 from gistill.metric.bootstrap import mean_interval
 
 _FEW_DOCUMENTS = 20
@@ -31,8 +31,7 @@ def read_ratings(sheets: File | Iterable[File], key: File | None = None, *, seed
         raise GistillError("No sheets were given. Name the study's folder, or the filled files.")
     if missing := [path for path in paths if not path.exists()]:
         raise GistillError(f"{missing[0]}: no such file or folder. Check the path.")
-    if seed < 0:
-        raise GistillError(f"--seed is {seed}. Choose 0 or more.")
+    check_at_least(0, seed=seed)
     key_path = find_key(paths) if key is None else Path(key).expanduser()
     study = read_key(key_path)
     notices: list[str] = []

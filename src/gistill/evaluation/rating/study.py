@@ -7,14 +7,15 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from gistill.errors import GistillError
-from gistill.evaluation.comparison import File, Model, Progress, evaluate
+from gistill.errors import GistillError, check_at_least
+from gistill.evaluation.lead import lead_baseline
 from gistill.evaluation.rating.blinding import blind, giveaways
 from gistill.evaluation.rating.drawing import draw
 from gistill.evaluation.rating.key import KEY_FILE, Key
 from gistill.evaluation.rating.wording import WORDINGS, Language
 from gistill.evaluation.rating.workbook import excel_writer, workbook
 from gistill.evaluation.sample import open_split
+from gistill.evaluation.systems import File, GivenPredictions, Model, Progress, Systems, by_name
 from gistill.files import Data, Pair
 from gistill.files.atomic import write_atomically
 from gistill.files.disk import cause_of, files_under
@@ -44,7 +45,7 @@ def write_sheets(
     data: Data,
     out: File,
     models: "Model | Iterable[Model]" = (),
-    predictions: File | Iterable[File] | Mapping[str, Iterable[str]] = (),
+    predictions: GivenPredictions = (),
     *,
     prediction_columns: str | Iterable[str] = (),
     lead: int | None = None,
@@ -65,28 +66,25 @@ def write_sheets(
 
     Systems are named as for `evaluate`; `lead` adds the lead baseline of that length. `out` is a new folder.
     """
-    for flag, value in {"raters": raters, "documents": documents, "limit": limit, "lead": lead}.items():
-        if value is not None and value < 1:
-            raise GistillError(f"--{flag} is {value}. Choose 1 or more.")
-    if seed < 0:
-        raise GistillError(f"--seed is {seed}. Choose 0 or more.")
+    check_at_least(1, raters=raters, documents=documents, limit=limit, lead=lead)
+    check_at_least(0, seed=seed)
     if language not in (None, *WORDINGS):
         raise GistillError(f'There are no instructions in "{language}". Choose {" or ".join(WORDINGS)}.')
-    columns = [prediction_columns] if isinstance(prediction_columns, str) else list(prediction_columns)
     folder = Path(out).expanduser()
     if isinstance(data, str | os.PathLike) and folder.resolve().is_relative_to(Path(data).expanduser().resolve()):
         raise GistillError(f"{folder} would become part of the data in {data}. Choose another --out.")
 
     # Whatever can fail comes before the models run.
     excel_writer()
-    source = open_split(data, split, column, summary_column, columns, needs_documents=False)
-    drawn = draw(source, predictions, columns, count=documents, limit=limit, min_score=min_score, seed=seed)
+    chosen = Systems.of(models, predictions, prediction_columns, summarize_options)
+    source = open_split(data, split, column, summary_column, chosen.columns, needs_documents=False)
+    drawn = draw(source, chosen, count=documents, limit=limit, min_score=min_score, seed=seed)
     _claim(folder)
-    run = evaluate(
-        drawn.pairs, models, drawn.predictions, lead=lead, device=device, progress=progress, **summarize_options
-    )
-    rated = [*run.systems, run.lead] if lead and run.lead else run.systems
-    systems = {_encodable(system.name): system.summaries for system in rated}
+    notices = list(drawn.notices)
+    written = chosen.run(drawn.pairs, device, progress, notices) + drawn.predictions
+    if lead:
+        written.append(lead_baseline(drawn.pairs, lead))
+    systems = {_encodable(name): summaries for name, summaries in by_name(written).items()}
 
     keyed, sheets = blind(drawn.pairs, systems, raters)
     key = Key(data=_encodable(source.pairs.name), seed=seed, raters=raters, systems=list(systems), documents=keyed)
@@ -100,7 +98,7 @@ def write_sheets(
     # The key comes first: a sheet without one is worthless.
     for path, content in {folder / KEY_FILE: key.model_dump_json(indent=1).encode(), **books}.items():
         write_atomically(path, content)
-    notices = [*drawn.notices, *_oddities(key, drawn.pairs, systems), *giveaways(systems)]
+    notices += [*_oddities(key, drawn.pairs, systems), *giveaways(systems)]
     return Study(list(books), folder / KEY_FILE, key.systems, len(keyed), len(key.summaries), notices)
 
 

@@ -1,0 +1,63 @@
+"""What `evaluate` and `rate sheets` share: naming systems, reading the data, running the models."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from gistill.cli.screen import Screen
+
+DATA_PANEL, _MODELS_PANEL = "Reading the data", "Running the models"
+
+Data = Annotated[str, Argument(metavar="DATA", help="A file of pairs, or a folder of splits.")]
+Models = Annotated[list[str] | None, Option(help="A model to run; repeatable. With no system named, the bundled one.")]
+Predictions = Annotated[
+    list[Path] | None, Option(help="What 'summarize --format jsonl' writes, or one summary a line; repeatable.")
+]
+PredictionColumns = Annotated[
+    list[str] | None, Option(help="A column of DATA that holds a system's summaries; repeatable.")
+]
+Format = Annotated[Literal["text", "json"], Option("--format", help="How to print.")]
+
+Split = Annotated[str | None, Option(help="train, validation or test (the default).", rich_help_panel=DATA_PANEL)]
+Column = Annotated[str | None, Option(help="The column of documents.", rich_help_panel=DATA_PANEL)]
+SummaryColumn = Annotated[str | None, Option(help="The column of references.", rich_help_panel=DATA_PANEL)]
+MinScore = Annotated[
+    float | None, Option(help="Leave out pairs scored below this, as in LCSTS.", rich_help_panel=DATA_PANEL)
+]
+
+MaxWords = Annotated[int | None, Option(help="The most words a summary may have.", rich_help_panel=_MODELS_PANEL)]
+MaxChars = Annotated[int | None, Option(help="The same in characters.", rich_help_panel=_MODELS_PANEL)]
+Plain = Annotated[bool | None, Option(help="Cut at the window and take the top beam.", rich_help_panel=_MODELS_PANEL)]
+Extractive = Annotated[
+    bool, Option("--extractive", help="Choose whole source sentences.", rich_help_panel=_MODELS_PANEL)
+]
+Beam = Annotated[int | None, Option(help="The beam width.", rich_help_panel=_MODELS_PANEL)]
+Device = Annotated[str, Option(help="auto, cpu or cuda.", rich_help_panel=_MODELS_PANEL)]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """An option that was not given is left to the model's own default."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+@contextmanager
+def model_progress(screen: "Screen") -> Iterator[Callable[[str, int, int], None]]:
+    """One bar for each model in turn."""
+    from rich.markup import escape
+
+    with ExitStack() as bar:
+        advance: Callable[[], None]
+
+        def show(model: str, done: int, total: int) -> None:
+            nonlocal advance
+            if done:
+                advance()
+            else:
+                bar.close()
+                advance = bar.enter_context(screen.bar(escape(model), 0, total))
+
+        yield show
