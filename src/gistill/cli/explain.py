@@ -34,8 +34,9 @@ def explain(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace --output if it exists.")] = False,
 ) -> None:
     """Write one HTML page that shows why a summary says what it says."""
-    from gistill.files import read_documents, refuse_overwrite
+    from gistill.files import read_documents
     from gistill.files.atomic import write_atomically
+    from gistill.files.overwriting import check_page_path
     from gistill.settings.options import Options
     from gistill.text.terminal import printable
     from gistill.views.choosing import choose_documents
@@ -43,12 +44,8 @@ def explain(
     Options(model, max_words, max_chars, plain, extractive, beam, device)  # refuses mistakes before torch is imported
     if not inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise GistillError("there is nothing to explain. Name a file, or pipe a text in.")
-    if output == Path("-") or (output.exists() and not output.is_file()) or not output.parent.is_dir():
-        raise GistillError(f"cannot write {output}. Give --output a file's name in a folder that exists.")
     # Where the shell redirects a file to standard input, that file is an input too.
-    refuse_overwrite(output, [name if name != "-" else "/dev/stdin" for name in inputs or ["-"]])
-    if output.exists() and output.stat().st_size and not overwrite:
-        raise GistillError(f"{output} exists. Choose another output, or replace it with --overwrite.")
+    check_page_path(output, [name if name != "-" else "/dev/stdin" for name in inputs or ["-"]], "output", overwrite)
     place = ", ".join(inputs or ["standard input"])
     documents = choose_documents(read_documents(inputs or ["-"], column=column), place, row, together)
 

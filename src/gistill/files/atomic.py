@@ -1,6 +1,7 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from gistill.errors import GistillError
@@ -17,4 +18,5 @@ def write_atomically(path: Path, content: bytes) -> None:
     except OSError as error:
         raise GistillError(f"cannot write {path}: {error.strerror}.") from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):  # what kept it from being written must not hide the error above
+            partial.unlink()

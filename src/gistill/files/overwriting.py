@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from gistill.errors import GistillError
 from gistill.files.disk import files_under, reading
@@ -21,6 +22,21 @@ def refuse_overwrite(output: Path, inputs: Iterable[str | os.PathLike[str]]) -> 
         for folder in (output.parent, real.parent):
             if real.is_file() and all((folder / name).is_file() for name in MODEL_FILES):
                 raise GistillError(f"{output} is a file of the trained model in {folder}. Choose another output.")
+
+
+def check_page_path(path: Path, inputs: Iterable[str | os.PathLike[str]], option: str, overwrite: bool) -> None:
+    """Raise unless the file that `option`, such as "report", names can be written whole and without harm."""
+    try:
+        if str(path) == "-" or (path.exists() and not path.is_file()) or not path.parent.is_dir():
+            raise GistillError(f"cannot write {path}. Give --{option} a file's name in a folder that exists.")
+        refuse_overwrite(path, inputs)
+        if path.exists() and path.stat().st_size and not overwrite:
+            raise GistillError(f"{path} exists. Choose another {option}, or replace it with --overwrite.")
+        # Only trying shows whether a file can be made there.
+        real = path.resolve()
+        NamedTemporaryFile(prefix=f".{real.name}", dir=real.parent).close()
+    except OSError as error:
+        raise GistillError(f"cannot write {path}: {error.strerror}. Choose another {option}.") from error
 
 
 def _harm(output: Path, given: Path) -> str | None:

@@ -10,10 +10,9 @@ from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.vocabulary import END, LINE, SPECIALS
 from gistill.views.gist_chart import gist_chart
 from gistill.views.marking import Mark, Piece, marked
-from gistill.views.page import EXPLANATION_SCRIPTS, render
+from gistill.views.page import EXPLANATION_SCRIPTS, LANGUAGES, render
 
 _UNPRINTED = {SPECIALS[LINE]: "[line]", SPECIALS[END]: "[end]"}
-_LANGUAGES = {"Chinese": "zh", "Japanese": "ja", "Hangul": "ko"}
 
 
 def explanation_page(trace: Trace, names: Sequence[str] = ()) -> bytes:
@@ -32,7 +31,7 @@ def explanation_page(trace: Trace, names: Sequence[str] = ()) -> bytes:
         EXPLANATION_SCRIPTS,
         trace=trace,
         names=names,
-        language=_LANGUAGES.get(trace.script or "", ""),
+        language=LANGUAGES.get(trace.script or "", ""),
         copied=_copied_share(trace),
         summary=_summary_pieces(trace),
         documents=_source_pieces(trace, numbers),

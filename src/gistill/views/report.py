@@ -3,12 +3,11 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
-from gistill.errors import GistillError
+from gistill.errors import GistillError, check_at_least
 from gistill.evaluation import Evaluation, tables
-from gistill.files import refuse_overwrite
 from gistill.files.atomic import write_atomically
+from gistill.files.overwriting import check_page_path
 from gistill.views.cases import case_at, choose_cases
 from gistill.views.page import render
 
@@ -25,25 +24,13 @@ def check_report_path(path: Path, inputs: Iterable[str | Path], overwrite: bool)
     output = path.expanduser()
     if output.suffix.lower() not in (".html", ".htm"):
         raise GistillError(f"{path} is not the name of a web page. Give --report a name that ends in .html.")
-    try:
-        if (output.exists() and not output.is_file()) or not output.parent.is_dir():
-            raise GistillError(f"cannot write {path}. Give --report a file's name in a folder that exists.")
-        # No page in a folder is read as pairs, so a report may lie beside the data, unless it is a link into it.
-        given = (Path(name).expanduser() for name in inputs)
-        refuse_overwrite(output, (name for name in given if name.is_file() or output.is_symlink()))
-        if output.exists() and output.stat().st_size and not overwrite:
-            raise GistillError(f"{path} exists. Choose another report, or replace it with --overwrite.")
-        real = output.resolve()
-        NamedTemporaryFile(
-            prefix=f".{real.name}", dir=real.parent
-        ).close()  # only trying shows whether it can be written
-    except OSError as error:
-        raise GistillError(f"cannot write {path}: {error.strerror}. Choose another report.") from error
+    # No page in a folder is read as pairs, so a report may lie beside the data, unless it is a link into it.
+    given = (Path(name).expanduser() for name in inputs)
+    check_page_path(output, (name for name in given if name.is_file() or output.is_symlink()), "report", overwrite)
 
 
 def report_page(result: Evaluation, cases: int = 20) -> bytes:
-    if cases < 0:
-        raise GistillError(f"--cases is {cases}. Choose 0 or more.")
+    check_at_least(0, cases=cases)
     drawn, extremes = ([case_at(result, place) for place in places] for places in choose_cases(result, cases))
     return render(
         "report.html",

@@ -16,7 +16,6 @@ from gistill.training.corpus import corpus_script
 _FEWEST_WORDS = 3
 # Low enough for a Chinese headline that is mostly product names.
 _SCRIPT_SHARE = 0.2
-# A decimal point stays: 1.25 is not 12.5.
 
 
 def apply_rules(splits: dict[str, Pairs], min_score: float | None = None, allowed: Collection[str] = ()) -> Verdicts:
