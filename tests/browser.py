@@ -9,7 +9,6 @@ from selenium import webdriver
 
 FLAGS = [
     "--headless",
-    "--window-size=1200,900",
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--disable-quic",

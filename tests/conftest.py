@@ -22,3 +22,18 @@ def private_corpus_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GISTILL_CORPUS_CACHE", str(tmp_path_factory.mktemp("corpora")))
         yield
+
+
+@pytest.fixture(scope="session")
+def shared_chromium():
+    from browser import chromium  # Only the tests of the pages need Selenium.
+
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def browser(shared_chromium):
+    shared_chromium.get_log("browser")  # Reading the log drops an earlier test's complaints.
+    shared_chromium.set_window_size(1200, 900)
+    return shared_chromium

@@ -16,17 +16,11 @@ ONE, TWO, THREE = map(sentence, (1, 2, 3))
 STORY = "The council voted on Friday to build a bridge. Work starts in May. The old ferry keeps running until then."
 
 
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    return tiny_model(tmp_path_factory.mktemp("model"))
-
-
 @pytest.fixture
-def summarize(model, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def summarize(summarize):
     Path("a.txt").write_text(ONE)
     Path("b.txt").write_text(TWO)
-    return lambda *arguments, **streams: gistill("summarize", "--model", model, *arguments, **streams)
+    return summarize
 
 
 def answering(monkeypatch, answer):

@@ -3,22 +3,16 @@ import sys
 from pathlib import Path
 
 import pytest
-from command_line import gistill, sentence, start, tiny_model, write_rows
+from command_line import sentence, start, tiny_model, write_rows
 
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, file size limits and small pipes")
 
 
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    return tiny_model(tmp_path_factory.mktemp("model"))
-
-
 @pytest.fixture
-def summarize(model, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def summarize(summarize):
     Path("a.txt").write_text(sentence(0))
     write_rows("t.jsonl", [{"text": sentence(n), "note": "北京\nsecond line"} for n in range(1, 6)])
-    return lambda *arguments, **streams: gistill("summarize", "--model", model, *arguments, **streams)
+    return summarize
 
 
 def cut(name, size):

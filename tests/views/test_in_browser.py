@@ -1,5 +1,5 @@
 import pytest
-from browser import chromium, complaints, one, point_at, texts
+from browser import complaints, one, point_at, texts
 from explained import HOSTILE, SHORT, STORY, dictated, summarizer
 from selenium.webdriver import ActionChains, Keys
 
@@ -8,12 +8,6 @@ from gistill.views.explanation import explanation_page
 ALPHAS = """const canvas = arguments[0];
 const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 return [...data].filter((_, at) => at % 4 === 3)"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 import typer
-from browser import chromium, complaints, one, texts
+from browser import complaints, one, texts
 from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
@@ -143,15 +143,14 @@ def test_without_documents_no_source_is_shown(tmp_path):
     assert not re.search("<h4>Source|data-lacking|Paired tests", body)
 
 
-def test_in_a_browser_text_stays_text_and_the_page_fits_a_phone(tmp_path):
+def test_in_a_browser_text_stays_text_and_the_page_fits_a_phone(browser, tmp_path):
     row = {"id": MARKUP, "document": f"{STORY} {MARKUP}", "summary": f"{REFERENCE} {MARKUP}"}
     write_report(evaluate([row], predictions={MARKUP: [f"Ferries reach. {MARKUP}"]}), tmp_path / "report.html")
-    with chromium() as browser:
-        browser.set_window_size(500, 800)
-        browser.get((tmp_path / "report.html").as_uri())
-        assert texts(browser, ".given .text") == [row["document"], row["summary"]]
-        assert texts(browser, ".written h4")[1] == texts(browser, "h3 small")[0] == MARKUP
-        assert texts(browser, "script, img") == []
-        assert one(browser, ".written [data-phrase]").value_of_css_property("background-color") != "rgba(0, 0, 0, 0)"
-        assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
-        assert complaints(browser) == []
+    browser.set_window_size(500, 800)
+    browser.get((tmp_path / "report.html").as_uri())
+    assert texts(browser, ".given .text") == [row["document"], row["summary"]]
+    assert texts(browser, ".written h4")[1] == texts(browser, "h3 small")[0] == MARKUP
+    assert texts(browser, "script, img") == []
+    assert one(browser, ".written [data-phrase]").value_of_css_property("background-color") != "rgba(0, 0, 0, 0)"
+    assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+    assert complaints(browser) == []

@@ -1,5 +1,5 @@
 import pytest
-from browser import chromium, complaints, one, point_at, texts
+from browser import complaints, one, point_at, texts
 from explained import HOSTILE, STORY
 from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -10,17 +10,10 @@ const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: tr
 document.querySelector("textarea").dispatchEvent(drop);"""
 
 
-@pytest.fixture(scope="module")
-def started():
-    with chromium() as browser:
-        yield browser
-
-
 @pytest.fixture
-def browser(started, server):
-    complaints(started)
-    started.get(server.url)
-    return started
+def browser(browser, server):
+    browser.get(server.url)
+    return browser
 
 
 def shown(browser, selector):
