@@ -6,7 +6,7 @@ import torch
 
 from gistill.models.batch import Example, collate
 from gistill.models.folder import Model
-from gistill.settings import change, preset_settings
+from gistill.settings import PRESETS, change, preset_settings
 from gistill.text.vocabulary import SPECIALS, Vocabulary
 
 SIZES = {
@@ -25,11 +25,7 @@ SIZES = {
 NO_DROPOUT = {"model.dropout": 0, "model.word_dropout": 0}
 KNOWN = list("abcdefghijkl")
 ARRANGEMENTS = [
-    *(
-        (preset, size, {})
-        for preset in ("gign", "pgn", "mls", "seq2seq", "seq2seq-attention", "transformer")
-        for size in ("small", "paper")
-    ),
+    *((preset, size, {}) for preset, sizes in PRESETS.items() for size in sizes),
     ("gign", "small", {"model.encoder": "multi-level"}),
     ("transformer", "small", {"model.copying": True}),
 ]
