@@ -218,7 +218,16 @@ def test_a_draft_without_line_tokens_still_gets_one_sentence_a_line():
     assert [" ".join(keys[line]) for line in lines] == ["dr . li left .", "the ferry sank .", "all were saved ."]
 
 
+def test_a_sign_that_ends_a_name_keeps_its_space():
+    source = tokenize("#Ana#: Why is C# slow?\n#Ben#: See #12.")
+    keys = tokenize("#Ana# asks #Ben# why C# fails in #12").keys
+    vocabulary = Vocabulary(["why"], 1, {}, "Latin")
+    assert render(keys, align(keys, source.keys), source, vocabulary) == "#Ana# asks #Ben# why C# fails in #12"
+
+
 def test_joined_halves_are_caught():
     check = checker("The new ferry carries 200 people. The old pier will close in May.")
     assert check.joins_halves("The new ferry will close in May.")
+    assert check.joins_halves("Officials told reporters today: the new ferry carries old pier will close in May.")
+    assert not check.joins_halves("Officials expect that the new pier will reopen soon.")
     assert not check.joins_halves("The new ferry carries 200 people, and the old pier will close.")

@@ -1,4 +1,4 @@
-"""The pointer-generator's LSTM decoder, guided by the gist that is still unsaid (GIGN Eq. 1-10)."""
+"""The pointer-generator's LSTM decoder, guided by the gist that is still unsaid (GIGN Eq. 1, 2, 7-9)."""
 
 from dataclasses import dataclass
 

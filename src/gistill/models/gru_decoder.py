@@ -1,4 +1,4 @@
-"""MLS's GRU decoder (Eq. 16-21). With one attention or none, it is that paper's recurrent baselines."""
+"""MLS's GRU decoder (Eq. 16-20). With one attention or none, it is that paper's recurrent baselines."""
 
 from dataclasses import dataclass
 from typing import cast

@@ -28,7 +28,7 @@ class Output(nn.Module):
         return table[: len(self.bias)] if self.weight is None else self.weight
 
     def generating(self, features: Tensor, inputs: Tensor) -> Tensor | None:
-        """p_gen [batch, n] of Eq. 11, or None for a model that cannot copy."""
+        """p_gen [batch, n] of Eq. 4 and 11, or None for a model that cannot copy."""
         return self.gate(torch.cat([features, inputs], dim=2))[..., 0].float().sigmoid() if self.gate else None
 
     @torch.no_grad()

@@ -9,6 +9,7 @@ from gistill.text.vocabulary import LINE, SPECIALS, Vocabulary
 
 _CLOSING = frozenset({*".,;:!?%)]}", "...", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"})
 _OPENING = frozenset("([{$£€#")
+_BEFORE_A_CAPITAL = SENTENCE_ENDS | {":"}
 _JOINING = frozenset("-/")
 _QUOTES = frozenset("\"'")
 _FULL_WIDTH = dict(zip(",:;!?()", "，：；！？（）", strict=True))
@@ -27,9 +28,9 @@ def _spelling(key: str, position: int | None, source: Tokens, vocabulary: Vocabu
         return _FULL_WIDTH.get(key, key) if vocabulary.script == "Chinese" else vocabulary.spell(key)
     surface = source.surface(position)
     began_a_sentence = (
-        position == 0 or source.keys[position - 1] in SENTENCE_ENDS or "\n" in source.gap_before(position)
+        position == 0 or source.keys[position - 1] in _BEFORE_A_CAPITAL or "\n" in source.gap_before(position)
     )
-    common = key in vocabulary.index and key not in vocabulary.spellings and surface.istitle()
+    common = vocabulary.is_common(key) and surface.istitle()
     begins_a_name = not alone and source.surface(position + 1).istitle() and key not in ("the", "a", "an")
     return surface.lower() if began_a_sentence and common and not begins_a_name else surface
 
@@ -67,7 +68,9 @@ def render(keys: Sequence[str], positions: Sequence[int | None], source: Tokens,
     open_quotes: set[str] = set()
     for number, (key, position) in enumerate(zip(keys, positions, strict=True)):
         alone = position is None or position + 1 not in positions[number + 1 : number + 2]
-        opens = key in _OPENING
+        # "#" opens "#1" but closes "C#", and "€" may follow its amount.
+        trails = position and is_word(source.keys[position - 1]) and not source.gap_before(position)
+        opens = key in _OPENING and not (trails and key in "#€")
         if key in _QUOTES:
             opens = key not in open_quotes and (position is None or position == 0 or source.gap_before(position) != "")
             open_quotes = open_quotes | {key} if opens else open_quotes - {key}

@@ -141,7 +141,7 @@ class Summarizer:
             if isinstance(writer, OwnWriter)
             else bundled_model("Latin", self._device).vocabulary
         )
-        return key in vocabulary.index and key not in vocabulary.spellings
+        return vocabulary.is_common(key)
 
     def _job(self, documents: list[str], asked: Limit) -> Job:
         characters = sum(map(len, documents))

@@ -11,6 +11,7 @@ from gistill.text.english import FUNCTION_WORDS, NEGATIONS, NUMBER_WORDS
 from gistill.text.tokens import Tokens, is_cjk, is_word, tokenize
 
 _SHORTEST_CLAIM, _SHORTEST_PHRASE = 2, 3
+_COPIED_SHARE, _LONGER_THAN_CHANCE = 0.8, 4
 _CHINESE_NEGATIONS = frozenset("不未没无非勿")
 _NUMERALS = dict(
     zip(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], map(str, range(2, 11)), strict=True)
@@ -127,10 +128,15 @@ class Checker:
             for start, position, length in copied_runs(align(keys, self.source.keys))
             if sum(map(is_word, keys[start : start + length])) >= _SHORTEST_CLAIM
         ]
-        return any(
-            end == start and first is not second and at > 0 and is_word(keys[end - 1]) and is_word(keys[start])
-            for (_, end, first, _), (start, _, second, at) in pairwise(phrases)
-        )
+        joints = [
+            min(end - begin, stop - start)
+            for (begin, end, first, _), (start, stop, second, at) in pairwise(phrases)
+            if end == start and first is not second and at > 0 and is_word(keys[end - 1]) and is_word(keys[start])
+        ]
+        # In a paraphrase, stock phrases such as "wants to" match some sentence by chance.
+        copied = sum(sum(map(is_word, keys[start:end])) for start, end, *_ in phrases)
+        is_paraphrase = copied < _COPIED_SHARE * sum(map(is_word, keys))
+        return any(shorter >= _LONGER_THAN_CHANCE or not is_paraphrase for shorter in joints)
 
 
 def _bare(key: str) -> str:

@@ -50,6 +50,8 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf) -
         if model.settings.search.rewrite:
             yield from ({"usual_words": max(1, round(share * words))} for share in (0.75, 1.3))
             return
+        if not plain and model.settings.search.block_ngram == 3 and model.vocabulary.script == "Latin":
+            yield {"block_ngram": 5}  # Some summaries repeat a name of three tokens.
         yield {"min_tokens": round(tokens)}
         if not plain:
             # Larger weights still gain ROUGE, but by stringing keywords together.
