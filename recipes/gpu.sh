@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# On a machine with a GPU: check the CUDA path, train both bundled models, and score them.
+# On a machine with a GPU: check the CUDA path, train and score both bundled models, and run the papers' tables.
 #
 #   recipes/gpu.sh DATA [MINUTES]
 #
@@ -19,3 +19,8 @@ done
 for job in "${jobs[@]}"; do wait "$job"; done
 
 python benchmarks/quality.py "$data" news papers chinese
+
+# Both go on where they stopped, so a short lease loses nothing.
+python experiments/gign_table2.py "$data/cnndm" --out runs/gign &
+python experiments/mls_table1.py "$data/lcsts" --more "$data"/zh-* --out runs/mls
+wait $!

@@ -25,6 +25,10 @@ def newer(path):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"gistill_format": FORMAT + 1}))
 
 
+def extended(path):
+    path.write_text(path.read_text().replace('"lstm"', '"conv"'))
+
+
 def truncated(path):
     path.write_bytes(path.read_bytes()[:-40])
 
@@ -42,6 +46,7 @@ def shortened(path):
     ("file", "harm", "message"),
     [
         ("config.json", newer, "newer format"),
+        ("config.json", extended, "model.encoder that this Gistill does not know"),
         ("config.json", truncated, "config.json is damaged"),
         ("config.json", Path.unlink, "config.json is missing"),
         ("vocabulary.json", truncated, "vocabulary.json is damaged"),

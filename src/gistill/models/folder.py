@@ -9,6 +9,7 @@ from typing import Any
 import safetensors
 import safetensors.torch
 import torch
+from pydantic import ValidationError
 from torch import Tensor
 
 from gistill.errors import GistillError
@@ -61,6 +62,17 @@ def _check_format(path: Path, content: dict[str, Any]) -> None:
         raise GistillError(f"{path} has the newer format {number}; this Gistill reads up to {FORMAT}. Upgrade Gistill.")
 
 
+def _settings(path: Path, stored: object) -> Settings:
+    try:
+        return Settings.model_validate(stored)
+    except ValidationError as error:
+        unknown = [fault["loc"] for fault in error.errors() if fault["type"] in ("extra_forbidden", "literal_error")]
+        if not unknown:
+            raise
+        name = ".".join(map(str, unknown[0]))
+        raise GistillError(f"{path} has a {name} that this Gistill does not know. Upgrade Gistill.") from error
+
+
 @dataclass
 class Model:
     settings: Settings
@@ -94,7 +106,7 @@ class Model:
         try:
             config = json.loads(path.read_bytes())
             _check_format(path, config)
-            settings, record = Settings.model_validate(config["settings"]), config["record"]
+            settings, record = _settings(path, config["settings"]), config["record"]
             path = folder / VOCABULARY
             vocabulary = Vocabulary(**json.loads(path.read_bytes()))
             # Loading a model should not disturb the caller's random numbers.
