@@ -14,6 +14,7 @@ from typing import Any
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # as the command does
 
 from filelock import FileLock, Timeout
+from probes import probe
 from torch import Tensor
 
 import gistill
@@ -25,9 +26,8 @@ from gistill.settings import change
 from gistill.summarizing.own_writer import OwnWriter
 from gistill.training.checkpoint import CHECKPOINT, Checkpoint
 from gistill.training.data import sample
-from gistill.training.validation import Validator
 
-_GIST_PAIRS = 64
+_PROBED_PAIRS = 128
 Scores = tuple[float, float, float]
 
 
@@ -146,13 +146,8 @@ class Study:
             model.network.to(choose_device(self.device))
             model.settings = change(model.settings, {"search": row.search})
             summarizer = gistill.Summarizer(OwnWriter(model), run.name, str(model.network.device))
-            validation = Validator(model, sample(self.splits["validation"], _GIST_PAIRS))(model)
-            facts = {
-                "steps": checkpoint.position.step,
-                "minutes": checkpoint.position.seconds / 60,
-                "loss": validation.losses["nll"],
-                "gist_similarity": validation.gist_similarity if model.settings.model.gist != "off" else None,
-            }
+            facts = {"steps": checkpoint.position.step, "minutes": checkpoint.position.seconds / 60}
+            facts |= probe(model, sample(self.splits["validation"], _PROBED_PAIRS))
         summaries = summarizer.summarize_many((pair.document for pair in self.pairs), strict=False, **row.options)
         return facts | {"summaries": list(map(str, summaries))}
 

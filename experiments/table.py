@@ -78,7 +78,7 @@ def results(study: Study, rows: Sequence[Row], published_lead: Scores | None, **
 
     def result(name: str, seeds: Sequence[System], paper: Scores | None, facts: Sequence[dict[str, Any]]) -> Result:
         scores = [(system.rouge.rouge1, system.rouge.rouge2, system.rouge.rougeLsum) for system in seeds]
-        means = {key: fmean(seed[key] for seed in facts) for key, value in facts[0].items() if value is not None}
+        means = {key: fmean(seed[key] for seed in facts) for key in facts[0]}
         length = fmean(system.length for system in seeds)
         return Result(name, tuple(np.mean(scores, axis=0)), [score[0] for score in scores], length, paper, means)
 
@@ -108,6 +108,7 @@ def _cells(result: Result) -> dict[str, str]:
         "Length": f"{result.length:.1f}",
         "Loss": f"{facts['loss']:.3f}" if "loss" in facts else "",
         "Gist cosine": f"{facts['gist_similarity']:.2f}" if "gist_similarity" in facts else "",
+        "Gist worth": f"{facts['gist_worth']:.3f}" if "gist_worth" in facts else "",
         "Steps": f"{facts['steps']:,.0f}" if "steps" in facts else "",
     }
 
