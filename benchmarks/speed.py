@@ -33,8 +33,9 @@ from gistill.text.vocabulary import Tokenizer
 HERE = Path(__file__).resolve().parent
 BATCH, STEPS = 16, 6
 # Slow systems get the first few of the 1,000 articles.
-ARTICLES = {"en": 1_000, "t5-small": 64, "bart": 16}
+ARTICLES = {"en": 1_000, "t5-small": 64, "bart": 8}
 COLD_RUNS = 5
+GISTILL = Path(sys.executable).with_name("gistill")
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,14 @@ class Suite:
     threads: int
     scratch: Path
 
+    def save(self, rows: Iterable[dict[str, str]]) -> Path:
+        (path := self.scratch / "pairs.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return path
+
     def run(self, label: str, script: str, rows: Iterable[dict[str, str]], *options: object) -> dict[str, Any]:
         """The figures that a script of own/ or peers/ prints, with its `rate` and `gigabytes`."""
-        pairs = self.scratch / "pairs.jsonl"
-        pairs.write_text("".join(json.dumps(row) + "\n" for row in rows))
         python = self.peers / "venv" / "bin" / "python" if script.startswith("peers") else sys.executable
-        output, _, gigabytes = timed([python, HERE / script, pairs, "--threads", self.threads, *options])
+        output, _, gigabytes = timed([python, HERE / script, self.save(rows), "--threads", self.threads, *options])
         found = json.loads(output.splitlines()[-1])
         found |= {"rate": found["count"] / found["seconds"], "gigabytes": gigabytes}
         print(
@@ -127,37 +130,41 @@ class Suite:
         pairs, out = sample(self.data / "cnndm-cased", "test", ARTICLES["en"]), self.scratch / "summaries.jsonl"
         written = {"lead": lead_baseline(pairs, None)[1]}
 
-        def summarize(label: str, script: str, model: object, count: int) -> dict[str, Any]:
-            rows = ({"document": pair.document} for pair in pairs[:count])
-            found = self.run(label, script, rows, "--model", model, "--out", out)
-            summaries = (json.loads(line)["summary"] for line in out.read_text().splitlines())
+        def note(label: str) -> None:
+            summaries = (json.loads(line)["summary"] for line in out.read_text(encoding="utf-8").splitlines())
             written[label] = ["\n".join(split_sentences(summary)) for summary in summaries]
-            return found
 
-        converted, ctranslate2 = self.peers / "models", "peers/ctranslate2_summarize.py"
-        en = summarize("Gistill en", "own/summarize.py", "en", ARTICLES["en"])
+        def summarize(label: str, script: str, model: object, count: int, *options: object) -> float:
+            found = self.run(label, script, articles[:count], "--model", model, "--out", out, *options)
+            note(label)
+            return found["rate"]
+
+        # `en` is the whole command, with its imports. The others' loading does not count.
+        articles, threads = [{"document": pair.document} for pair in pairs], str(self.threads)
+        command = [GISTILL, "summarize", self.save(articles), "--model", "en", "--device", "cpu", "--output", out]
+        _, seconds, gigabytes = timed(command, OMP_NUM_THREADS=threads, MKL_NUM_THREADS=threads)
+        print(f"{'Gistill en':32} {(en := len(pairs) / seconds):9.3f} a second  {gigabytes:5.2f} GB", flush=True)
+        note("Gistill en")
+        converted, ctranslate2, few = self.peers / "models", "peers/ctranslate2_summarize.py", ARTICLES["bart"]
         t5 = summarize("t5-small, CTranslate2", ctranslate2, converted / "t5-small", ARTICLES["t5-small"])
-        int8 = summarize("BART, CTranslate2", ctranslate2, converted / "bart-large-cnn", ARTICLES["bart"])
-        ours = summarize("Gistill bart", "own/summarize.py", "bart", ARTICLES["bart"])
-        full = summarize(
-            "BART, transformers", "peers/transformers_summarize.py", "facebook/bart-large-cnn", ARTICLES["bart"]
-        )
+        int8 = summarize("BART, CTranslate2", ctranslate2, converted / "bart-large-cnn", few)
+        ours = summarize("Gistill bart", "own/summarize.py", "bart", few)
+        generate = "peers/transformers_summarize.py", "facebook/bart-large-cnn", few
+        full = max(summarize(f"BART, transformers, batch {size}", *generate, "--batch", size) for size in (1, 4))
         for count in ARTICLES.values():
             references = [pair.summary for pair in pairs[:count]]
             scores = {name: rouge(texts[:count], references) for name, texts in written.items() if len(texts) >= count}
             print(f"ROUGE-1 on {count}:", "; ".join(f"{name} {score.rouge1:.1f}" for name, score in scores.items()))
-        # Our loading counts, and the peers' does not.
-        end_to_end = en["count"] / (en["seconds"] + en["load_seconds"])
-        yield Ratio("en over BART on CTranslate2", end_to_end / int8["rate"], least=100)
-        yield Ratio("en over t5-small on CTranslate2", end_to_end / t5["rate"], least=10)
-        yield Ratio("bart over transformers", ours["rate"] / full["rate"], least=6)
+        yield Ratio("en over BART on CTranslate2", en / int8, least=100)
+        yield Ratio("en over t5-small on CTranslate2", en / t5, least=10)
+        yield Ratio("bart over transformers", ours / full, least=6)
 
     def cold(self) -> Iterator[Ratio]:
-        gistill, examples = Path(sys.executable).with_name("gistill"), HERE.parent / "examples"
+        examples = HERE.parent / "examples"
         commands = {
             "import torch": [sys.executable, "-c", "import torch"],
-            "English": [gistill, "summarize", examples / "article.txt"],
-            "Chinese": [gistill, "summarize", examples / "article-zh.txt"],
+            "English": [GISTILL, "summarize", examples / "article.txt"],
+            "Chinese": [GISTILL, "summarize", examples / "article-zh.txt"],
         }
         # With a new cache each time, a compiled kernel would show.
         rounds = [

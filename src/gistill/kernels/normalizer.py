@@ -21,10 +21,12 @@ def release_buffer() -> None:
 
 
 def _buffer(like: Tensor, size: int) -> Tensor:
+    if not like.is_cpu:
+        return like.new_empty(size)
     with suppress(IndexError):
-        if like.is_cpu and len(buffer := _spare.pop()) >= size:
+        if len(buffer := _spare.pop()) >= size:
             return buffer
-    return like.new_empty(size)
+    return like.new_empty(2 * size)  # Room for a longer batch costs nothing until it is used.
 
 
 class _TargetLogits(torch.autograd.Function):

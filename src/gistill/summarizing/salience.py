@@ -19,7 +19,7 @@ from gistill.text.tokens import is_word
 Gram = str | tuple[str, str]
 Chances = dict[Gram, tuple[float, float]]  # of being used at least once, and at least twice
 
-_BATCH_TOKENS = 8_000
+_BATCH_TOKENS = 12_000
 # The head learned from openings, so it overrates the start of a later passage.
 _LATER_PASSAGE = 0.6
 _PASSAGE_WINDOWS = 2  # Whole news stories weigh better than halves, though the head never saw one so long.
