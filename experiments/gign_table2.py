@@ -17,7 +17,7 @@ def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("--size", choices=["small", "paper"], default="small")
     parser.add_argument("--trunk-steps", type=int, default=5_000, help="of the shared model (default: %(default)s)")
-    parser.add_argument("--steps", type=int, default=500, help="of each branch (default: %(default)s)")
+    parser.add_argument("--steps", type=int, default=300, help="of each branch (default: %(default)s)")
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--vectors", help="starting embeddings: a GloVe file, or a hub model")
     arguments = parser.parse_args()
