@@ -2,9 +2,12 @@
 
 import io
 import json
+import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -43,7 +46,10 @@ def gistill(*arguments, stdin=b"", terminals=()):
 def start(*arguments):
     """Its pipes are so small that it cannot get far ahead of their reader."""
     pipe = subprocess.PIPE
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=pipe, stderr=pipe, bufsize=0, pipesize=4096)
+    # A shell's background job ignores Ctrl-C, and its children would too.
+    listen = partial(signal.signal, signal.SIGINT, signal.default_int_handler) if os.name == "posix" else None
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.Popen(command, stdout=pipe, stderr=pipe, bufsize=0, pipesize=4096, preexec_fn=listen)
 
 
 def tiny_model(folder, size="small"):

@@ -21,7 +21,7 @@ from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.tokens import Tokens, is_cjk, is_word
 from gistill.text.vocabulary import SPECIALS
 
-Source = TypeVar("Source", bound=Sized)
+Tokenized = TypeVar("Tokenized", bound=Sized)
 
 # Source tokens times beams in one batch: few enough to stay in the CPU's cache, unless a large vocabulary
 # needs more rows to be worth reading from memory at each step.
@@ -114,7 +114,7 @@ class OwnWriter:
         return self.in_batches(list(map(self.tokens, texts)), width, drafts)
 
     def in_batches(
-        self, sources: Sequence[Source], beam: int, work: Callable[[list[Source]], list[Result]]
+        self, sources: Sequence[Tokenized], beam: int, work: Callable[[list[Tokenized]], list[Result]]
     ) -> list[Result]:
         """Apply `work` to batches of the size at which this model searches fastest."""
         budget = max(BATCH_TOKENS, round(_BATCH_TOKENS_PER_WORD * self.model.vocabulary.generated))
