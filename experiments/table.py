@@ -108,7 +108,7 @@ def _cells(result: Result) -> dict[str, str]:
         "Length": f"{result.length:.1f}",
         "Loss": f"{facts['loss']:.3f}" if "loss" in facts else "",
         "Gist cosine": f"{facts['gist_similarity']:.2f}" if "gist_similarity" in facts else "",
-        "Gist worth": f"{facts['gist_worth']:.3f}" if "gist_worth" in facts else "",
+        "Gist worth": f"{round(facts['gist_worth'], 3) + 0:.3f}" if "gist_worth" in facts else "",
         "Steps": f"{facts['steps']:,.0f}" if "steps" in facts else "",
     }
 
@@ -136,7 +136,7 @@ def plot(found: Sequence[Result], title: str, path: Path) -> None:
     scores.axvline(found[0].scores[0], color="gray", linewidth=0.8)
     gains.axvline(0, color="gray", linewidth=0.8)
     scores.set(xlabel="ROUGE-1", yticks=range(len(found)), yticklabels=[result.name for result in found])
-    gains.set(xlabel="Gain over the row that it builds on, with 95% interval")
+    gains.set(xlabel="Gain over its base row, 95% interval")
     scores.invert_yaxis()
     handles = dict(zip(*reversed(scores.get_legend_handles_labels()), strict=True))
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=2, frameon=False)
