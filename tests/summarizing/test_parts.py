@@ -231,3 +231,10 @@ def test_joined_halves_are_caught():
     assert check.joins_halves("Officials told reporters today: the new ferry carries old pier will close in May.")
     assert not check.joins_halves("Officials expect that the new pier will reopen soon.")
     assert not check.joins_halves("The new ferry carries 200 people, and the old pier will close.")
+
+
+def test_a_dropped_closing_aside_takes_its_comma_along():
+    tokens = tokenize("The captain was seen dining at the harbour with the mayor, Ilse Varga, on Monday.")
+    versions = [excerpt(tokens, version) for version in shortenings(tokens)]
+    assert "The captain was seen dining at the harbour with the mayor, Ilse Varga." in versions
+    assert not any(version.endswith(",.") for version in versions)

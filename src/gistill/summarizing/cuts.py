@@ -248,6 +248,8 @@ def shortenings(tokens: Tokens) -> list[list[int]]:
     versions = [fullest]
     for start, end, dropped in product(cuts.starts(), [len(keys), *islice(cuts.ends(), _MOST_ENDS)], product(*asides)):
         kept = [at for at in fullest if start <= at < end and not any(at in cut for cut in dropped)]
+        if kept[-1:] == full_stop and len(kept) > 1 and keys[kept[-2]] == ",":
+            del kept[-2]  # It led to a closing aside that is gone.
         body = [keys[at] for at in kept]
         if sum(map(is_word, body)) < _FEWEST_WORDS or (end < len(keys) and not _has_main_clause(body)):
             continue
