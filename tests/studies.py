@@ -47,15 +47,21 @@ def fill_in_place(sheet, judge=by_grade):
     book.save(sheet)
 
 
+def save_tabs(path, tabs):
+    book = openpyxl.Workbook(write_only=True)
+    for name, rows in tabs.items():
+        tab = book.create_sheet(name)
+        for row in rows:
+            tab.append([None if cell == "" else cell for cell in row])
+    book.save(path)
+    return Path(path)
+
+
 def save(path, rows, encoding="utf-8", **dialect):
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.suffix == ".xlsx":
-        book = openpyxl.Workbook()
-        for row in rows:
-            book.active.append([None if cell == "" else cell for cell in row])
-        book.save(path)
-    else:
-        with path.open("w", encoding=encoding, errors="replace", newline="") as file:
-            csv.writer(file, **dialect).writerows(rows)
+        return save_tabs(path, {"Sheet": rows})
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        csv.writer(file, **dialect).writerows(rows)
     return path

@@ -8,7 +8,7 @@ import studies
 from command_line import gistill, write_rows
 from hypothesis import given
 from hypothesis import strategies as st
-from studies import fill_in_place, filled, save
+from studies import fill_in_place, filled, save, save_tabs
 
 from gistill import GistillError
 from gistill.evaluation.rating import read_ratings, write_sheets
@@ -131,6 +131,17 @@ def test_two_raters_in_one_table_and_gaps(rows):
     assert means(ratings) == {"system-good": [3.5, 5, 3], "system-poor": [2.5, 3, 1]}
     assert ratings.agreement["readability"] is None
     assert "Rater 2 gave 8 of 24 scores. Blanks are left out." in ratings.notices
+
+
+def test_a_tab_for_each_rater(rows):
+    second = filled("study/sheets/rater-2.xlsx", lambda text: [3, 3, 3])
+    sums = [["System", "Relevance", "Non-redundancy", "Readability"], ["A", 3.5, 4.1, 2.2]]
+    ratings = read_ratings(save_tabs("study/all.xlsx", {"Sums": sums, "First": rows, "Second": second}))
+    assert [rater.given for rater in ratings.raters] == [24, 24]
+    assert means(ratings) == {"system-good": [3.5, 4, 3], "system-poor": [2.5, 3, 2]}
+    second[4][5] = 6
+    with pytest.raises(GistillError, match=r'all\.xlsx, tab "Second", row 5, column "Non-redundancy"'):
+        read_ratings(save_tabs("study/all.xlsx", {"First": rows, "Second": second}))
 
 
 def test_a_sheet_from_another_study_on_the_same_documents(rows):

@@ -5,6 +5,7 @@ import math
 import statistics
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -36,22 +37,40 @@ def csv_rows(path: Path, chosen: Sequence[str]) -> Iterator[Row]:
 
 def excel_rows(path: Path, chosen: Sequence[str]) -> Iterator[Row]:
     """The first sheet that has the wanted columns, or else the first with anything on it."""
+    with _filled_sheets(path) as sheets:
+        best = max(
+            sheets,
+            key=lambda sheet: max(_known(row, chosen) for row in islice(sheet.iter_rows(), HEADER_WITHIN)),
+            default=None,
+        )
+        if best:
+            yield from _sheet_rows(path, best, chosen)
+
+
+def excel_tabs(path: Path, chosen: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:
+    """The name and rows of every sheet with anything on it."""
+    with _filled_sheets(path) as sheets:
+        for sheet in sheets:
+            yield sheet.name, list(_sheet_rows(path, sheet, chosen))
+
+
+@contextmanager
+def _filled_sheets(path: Path) -> Iterator[Iterator[Any]]:
     calamine = require("python_calamine", "tables", f"{path}: reading Excel")
     with reading(path):
         limits.check_archive_size(path)
         with calamine.CalamineWorkbook.from_path(path) as book:
             sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
-            best = max(
-                (sheet for sheet in sheets if sheet.height),
-                key=lambda sheet: max(_known(row, chosen) for row in islice(sheet.iter_rows(), HEADER_WITHIN)),
-                default=None,
-            )
-            # Excel keeps every number as a float, so that the id 7 would come back as 7.0.
-            rows = (
-                [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-                for row in (best.iter_rows() if best else ())
-            )
-            yield from _rows(str(path), enumerate(rows, 1), chosen)
+            yield (sheet for sheet in sheets if sheet.height)
+
+
+def _sheet_rows(path: Path, sheet: Any, chosen: Sequence[str]) -> Iterator[Row]:
+    # Excel keeps every number as a float, so that the id 7 would come back as 7.0.
+    rows = (
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+        for row in sheet.iter_rows()
+    )
+    return _rows(str(path), enumerate(rows, 1), chosen)
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
