@@ -10,19 +10,19 @@ from models import test_contract
 from search import test_search
 
 import gistill
-from gistill.models.encoders import ENCODERS
 from gistill.models.folder import Model
+from gistill.models.network import ENCODERS
 from gistill.settings import PRESETS, ModelSettings, Settings
 
 ROOT = Path(__file__).parent.parent
 
 
-def edited(module):
+def edited(module, **imported):
     """The names of a private copy of the module, after the page's edit."""
     page, path = (ROOT / "docs/extending.md").read_text(encoding="utf-8"), f"src/{module.replace('.', '/')}.py"
     diff = re.search(rf"`{path}`.*?```diff\n(.*?)```", page, re.DOTALL)[1].splitlines(keepends=True)
     before, after = ("".join(line[1:] for line in diff if line[0] != sign) for sign in "+-")
-    source, names = (ROOT / path).read_text(encoding="utf-8"), {"__name__": module}
+    source, names = (ROOT / path).read_text(encoding="utf-8") if before else "", {"__name__": module, **imported}
     assert source.count(before) == 1
     exec(source.replace(before, after), names)
     return names
@@ -36,8 +36,11 @@ def rebuild_validators():
 @pytest.fixture(scope="module", autouse=True)
 def extended():
     choices = edited("gistill.settings.schema")["ModelSettings"].model_fields["encoder"].annotation
+    encoder = edited("gistill.models.convolutions")["ConvolutionalEncoder"]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(ENCODERS, "conv", edited("gistill.models.encoders")["ENCODERS"]["conv"])
+        patch.setitem(
+            ENCODERS, "conv", edited("gistill.models.network", ConvolutionalEncoder=encoder)["ENCODERS"]["conv"]
+        )
         patch.setitem(PRESETS, "conv", edited("gistill.settings.presets")["PRESETS"]["conv"])
         patch.setattr(ModelSettings.model_fields["encoder"], "annotation", choices)
         rebuild_validators()

@@ -121,11 +121,3 @@ class TransformerEncoder(nn.Module):
         for block in self.blocks:
             states = block(states, mask)
         return Encoded(states, mask, (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
-
-
-ENCODERS = {
-    "lstm": RecurrentEncoder,
-    "gru": RecurrentEncoder,
-    "multi-level": MultiLevelEncoder,
-    "transformer": TransformerEncoder,
-}

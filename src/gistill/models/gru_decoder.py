@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from gistill.kernels.reused import Reused
 from gistill.models.decoder import AdditiveAttention, Decoded, Decoder
 from gistill.models.dropout import Dropout
-from gistill.models.encoders import Encoded, Levels
+from gistill.models.encoders import Encoded
 from gistill.models.rows import Rows
 from gistill.settings import ModelSettings
 
@@ -56,13 +56,10 @@ class GruDecoder(Decoder):
         self.join = nn.Linear(2 * size if both else size, hidden)
         self.dropout = Dropout(settings.dropout)
 
-    def _levels(self, source: Encoded) -> Levels | None:
-        return source.levels if self.bilinear else None
-
     def keys(self, source: Encoded) -> Tensor | None:
         if self.attention is None:
             return None
-        if levels := self._levels(source):
+        if self.bilinear and (levels := source.levels):
             pooled = levels.pooled[:, None].expand_as(levels.shallow)
             return self.attention.keys(torch.cat([levels.shallow, pooled, levels.high], dim=2))
         return self.attention.keys(source.states)

@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from gistill.models.batch import CUES, Batch
 from gistill.models.decoder import Decoded, Decoder
-from gistill.models.encoders import ENCODERS, Encoded
+from gistill.models.encoders import Encoded, MultiLevelEncoder, RecurrentEncoder, TransformerEncoder
 from gistill.models.gign_decoder import GignDecoder
 from gistill.models.gist import GistPool
 from gistill.models.gru_decoder import GruDecoder
@@ -20,6 +20,12 @@ from gistill.models.transformer_decoder import TransformerDecoder
 from gistill.settings import ModelSettings
 from gistill.text.vocabulary import PAD, START, UNKNOWN, Vocabulary
 
+ENCODERS = {
+    "lstm": RecurrentEncoder,
+    "gru": RecurrentEncoder,
+    "multi-level": MultiLevelEncoder,
+    "transformer": TransformerEncoder,
+}
 DECODERS = {
     "gign": GignDecoder,
     "plain": GruDecoder,
