@@ -1,4 +1,6 @@
-"""GIGN's Table 2, and then Gistill's additions. Every row branches from one pointer-generator, for equal steps.
+"""GIGN's Table 2, and then Gistill's additions. These rows branch from one pointer-generator, for equal steps.
+
+A last pair of rows sets that model beside one that has the gist from its first step.
 
     python experiments/gign_table2.py data/cnndm --out runs/gign
 
@@ -11,6 +13,8 @@ from study import Row, Run, Study, new_parser, run_command
 from table import publish
 
 LEAD_3 = (40.34, 17.70, 36.57)
+PGN = (39.60, 17.47, 36.31)
+REMAINING_GIST = (41.29, 18.37, 37.91)
 
 
 def main() -> None:
@@ -23,8 +27,12 @@ def main() -> None:
     arguments = parser.parse_args()
     study = Study(arguments)
     as_published = {"model.source_tokens": 400, "search.plain": True, "search.beam": 5}
-    first = {"preset": "pgn", "size": arguments.size, "steps": arguments.trunk_steps}
-    trunk = Run("trunk", first | {"settings": as_published | {"training.vectors": arguments.vectors}})
+
+    def from_scratch(name: str, settings: dict[str, Any]) -> Run:
+        given = {"preset": "pgn", "size": arguments.size, "steps": arguments.trunk_steps}
+        return Run(name, given | {"settings": as_published | {"training.vectors": arguments.vectors} | settings})
+
+    trunk = from_scratch("trunk", {})
 
     # Every branch keeps the summary length that the trunk chose on validation pairs.
     def branches(name: str, settings: dict[str, Any]) -> list[Run]:
@@ -36,19 +44,23 @@ def main() -> None:
     rewarded = consistent | {"loss.rl": 0.9, "loss.rl_from": 0.8}
     contrasted = consistent | {"loss.contrast_group": 8}
     salient = branches("salience", contrasted | {"model.salience": True})
+    guided = from_scratch("guided", remaining | {"search.calibrate": False})
+    unbranched = "PGN + coverage, before branching"
     pgn, whole, unsaid, consistency = "PGN + coverage", "+ global gist", "+ remaining gist", "+ consistency"
     contrast, head = "ours: contrasted consistency", "ours: + salience head"
     keeping, rewriting = {"salience_weight": 2}, {"rewrite": True}
     rows = [
-        Row(pgn, branches("pgn", {}), paper=(39.60, 17.47, 36.31)),
+        Row(pgn, branches("pgn", {}), paper=PGN),
         Row(whole, branches("global", {"model.gist": "global"}), over=pgn, paper=(40.17, 17.86, 36.92)),
-        Row(unsaid, branches("remaining", remaining), over=whole, paper=(41.29, 18.37, 37.91)),
+        Row(unsaid, branches("remaining", remaining), over=whole, paper=REMAINING_GIST),
         Row(consistency, branches("consistency", consistent), over=unsaid, paper=(41.72, 19.14, 38.78)),
         Row("+ RL", branches("rl", rewarded), over=consistency, paper=(42.04, 19.08, 39.15)),
         Row(contrast, branches("contrast", contrasted), over=unsaid),
         Row(head, salient, over=contrast),
         Row("ours: + read and keep drafts", salient, {"plain": False}, keeping, over=head),
         Row("ours: + choose and shorten sentences", salient, {"plain": False}, rewriting, over=head),
+        Row(unbranched, [trunk], paper=PGN),
+        Row("remaining gist from the first step", [guided], searches_as=trunk, over=unbranched, paper=REMAINING_GIST),
     ]
     publish(study, rows, LEAD_3)
 

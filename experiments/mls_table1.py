@@ -41,7 +41,7 @@ def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("--more", type=Path, nargs="*", default=[], help="corpora whose training splits are added")
     parser.add_argument("--size", choices=["small", "paper"], default="small")
-    parser.add_argument("--steps", type=int, default=4_000, help="of each row (default: %(default)s)")
+    parser.add_argument("--steps", type=int, default=3_000, help="of each row (default: %(default)s)")
     parser.add_argument("--vectors", help="starting embeddings: a word2vec text file, or a hub model")
     arguments = parser.parse_args()
     study = Study(arguments, arguments.more)

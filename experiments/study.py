@@ -49,6 +49,7 @@ class Row:
     runs: Sequence[Run | str]  # one for each seed; a string names a ready model
     options: Mapping[str, Any] = field(default_factory=lambda: {"plain": True})  # of `summarize_many`
     search: Mapping[str, Any] = field(default_factory=dict)  # settings changed after training
+    searches_as: Run | None = None  # a model whose calibrated search is taken, so that summaries are as long as its
     over: str | None = None  # the row that this one should beat
     paper: Scores | None = None
 
@@ -144,7 +145,8 @@ class Study:
             if run.last_weights:
                 model.network.load_state_dict(_last_weights(checkpoint))
             model.network.to(choose_device(self.device))
-            model.settings = change(model.settings, {"search": row.search})
+            like = Model.load(self.train(row.searches_as)) if row.searches_as else model
+            model.settings = change(model.settings, {"search": dict(like.settings.search) | dict(row.search)})
             summarizer = gistill.Summarizer(OwnWriter(model), run.name, str(model.network.device))
             facts = {"steps": checkpoint.position.step, "minutes": checkpoint.position.seconds / 60}
             facts |= probe(model, sample(self.splits["validation"], _PROBED_PAIRS))

@@ -53,6 +53,9 @@ def test_gigns_table_goes_on_after_a_stop_and_refuses_another_budget(run, tmp_pa
     assert gain["mean"] == pytest.approx(rows["+ remaining gist"]["scores"][0] - rows["+ global gist"]["scores"][0])
     assert gain["claimed"] == pytest.approx(41.29 - 40.17)
     assert "gist_similarity" not in rows["PGN + coverage"]["facts"]
+    unbranched, guided = rows["PGN + coverage, before branching"], rows["remaining gist from the first step"]
+    assert guided["facts"]["steps"] == unbranched["facts"]["steps"] == 2
+    assert guided["gain"]["claimed"] == pytest.approx(41.29 - 39.60)
     with pytest.raises(gistill.GistillError, match="begun with another steps"):
         run(*arguments, "--steps=2")
 
