@@ -67,8 +67,8 @@ def main() -> None:
     rows = []
     for preset, published in WITH_BEAM.items():
         runs = run(preset, preset, {})
-        rows.append(Row(f"{preset}, greedy", runs, greedy, paper=GREEDY.get(preset)))
         rows.append(Row(preset, runs, beam, over=BUILDS_ON.get(preset), paper=published))
+        rows.append(Row(f"{preset}, greedy", runs, greedy, over=preset, paper=GREEDY.get(preset)))
     rows += [
         Row("mls, another seed", run("mls-again", "mls", {}, seed=2), beam, over="mls"),
         Row("mls, cleaned pairs", run("mls-cleaned", "mls", {}, data=lambda: cleaned(study)), beam, over="mls"),
