@@ -108,7 +108,7 @@ def _cells(result: Result) -> dict[str, str]:
         "Length": f"{result.length:.1f}",
         "Loss": f"{facts['loss']:.3f}" if "loss" in facts else "",
         "Gist cosine": f"{facts['gist_similarity']:.2f}" if "gist_similarity" in facts else "",
-        "Gist worth": f"{round(facts['gist_worth'], 3) + 0:.3f}" if "gist_worth" in facts else "",
+        "Gist worth": f"{facts['gist_worth']:z.3f}" if "gist_worth" in facts else "",
         "Steps": f"{facts['steps']:,.0f}" if "steps" in facts else "",
     }
 
