@@ -25,11 +25,11 @@ def probe(model: Model, pairs: Sequence[Pair]) -> dict[str, float]:
     cosines = []
     for batch in batches:
         memory = network.encode(batch)
-        loss -= network.teach(memory, batch.target).log_probs.sum().item() / tokens
+        loss -= network.teacher_force(memory, batch.target).log_probs.sum().item() / tokens
         if model.settings.model.gist != "off":
             others = memory.source.gist.roll(1, 0)
             swapped = replace(memory, source=replace(memory.source, gist=others))
-            swapped_loss -= network.teach(swapped, batch.target).log_probs.sum().item() / tokens
+            swapped_loss -= network.teacher_force(swapped, batch.target).log_probs.sum().item() / tokens
             cosines.append(F.cosine_similarity(memory.source.gist, others))
     if not cosines:
         return {"loss": loss}

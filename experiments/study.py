@@ -22,7 +22,7 @@ from gistill.files import Pair, Pairs, open_corpus
 from gistill.files.atomic import write_atomically
 from gistill.models.devices import choose_device
 from gistill.models.folder import Model
-from gistill.settings import change
+from gistill.settings import as_dict, change
 from gistill.summarizing.own_writer import OwnWriter
 from gistill.training.checkpoint import CHECKPOINT, Checkpoint
 from gistill.training.data import sample
@@ -146,7 +146,7 @@ class Study:
                 model.network.load_state_dict(_last_weights(checkpoint))
             model.network.to(choose_device(self.device))
             like = Model.load(self.train(row.searches_as)) if row.searches_as else model
-            model.settings = change(model.settings, {"search": dict(like.settings.search) | dict(row.search)})
+            model.settings = change(model.settings, {"search": as_dict(like.settings.search) | dict(row.search)})
             summarizer = gistill.Summarizer(OwnWriter(model), run.name, str(model.network.device))
             facts = {"steps": checkpoint.position.step, "minutes": checkpoint.position.seconds / 60}
             facts |= probe(model, sample(self.splits["validation"], _PROBED_PAIRS))

@@ -15,7 +15,7 @@ from studies import fill_in_place
 from typer.testing import CliRunner
 
 from gistill.cli import app
-from gistill.settings import Settings
+from gistill.settings import Settings, as_dict
 
 ROOT = Path(__file__).parent.parent
 # The server's page is run by its own tests, against a real server.
@@ -83,9 +83,7 @@ def test_the_readme_shows_real_output(name):
 def test_every_setting_is_documented():
     page = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
     sections = dict(re.findall(r"## `(\w+)`\n(.*?)(?=\n## |\Z)", page, re.DOTALL))
-    assert [
-        key for name, keys in Settings().model_dump().items() for key in keys if f"`{key}`" not in sections[name]
-    ] == []
+    assert [key for name, keys in as_dict(Settings()).items() for key in keys if f"`{key}`" not in sections[name]] == []
 
 
 def test_help_imports_no_torch():

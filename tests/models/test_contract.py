@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.testing import assert_close
 
-from gistill.models.trail import LONGEST_RUN, extend_runs
+from gistill.models.trail import LONGEST_RUN, extend_trail
 from gistill.text.vocabulary import END, START, UNKNOWN
 from gistill.training.losses import accumulate_gradient, loss_weights
 
@@ -20,9 +20,9 @@ def test_steps_give_distributions_with_the_teacher_forced_scores(preset, size, c
     model = tiny.model(preset, size, changes)
     network, batch = model.network, tiny.batch(model, tiny.letter_pairs())
     memory = network.encode(batch)
-    taught = network.teach(memory, batch.target).log_probs
+    forced = network.teacher_force(memory, batch.target).log_probs
     state, tokens = network.start(memory), torch.full((4, 1), START)
-    for target, expected in zip(batch.target.T, taught.T, strict=True):
+    for target, expected in zip(batch.target.T, forced.T, strict=True):
         step = network.step(memory, state, tokens)
         state, tokens = step.state, target[:, None]
         assert_close(step.log_probs.exp().sum(2), torch.ones(4, 1))
@@ -36,7 +36,7 @@ def test_a_batch_equals_its_rows_alone(preset, size, changes):
 
     def scores(some):
         batch = tiny.batch(model, some)
-        return model.network.teach(model.network.encode(batch), batch.target).log_probs.sum(1)
+        return model.network.teacher_force(model.network.encode(batch), batch.target).log_probs.sum(1)
 
     assert_close(scores(pairs), torch.cat([scores([pair]) for pair in pairs]), rtol=1e-4, atol=1e-4)
 
@@ -68,9 +68,9 @@ def test_salience_labels_reach_past_the_first_400_tokens():
 
 @given(st.lists(st.integers(1, 3), min_size=1, max_size=12), st.lists(st.integers(1, 3), min_size=1, max_size=8))
 def test_the_trail_is_the_longest_common_suffix(source, written):
-    runs = torch.zeros(1, 1, len(source), dtype=torch.int8)
+    trail = torch.zeros(1, 1, len(source), dtype=torch.int8)
     for token in written:
-        runs = extend_runs(runs, torch.tensor([source]), torch.tensor([[token]]))
+        trail = extend_trail(trail, torch.tensor([source]), torch.tensor([[token]]))
     expected = [
         max(
             n
@@ -79,4 +79,4 @@ def test_the_trail_is_the_longest_common_suffix(source, written):
         )
         for end in range(1, len(source) + 1)
     ]
-    assert runs[0, 0].tolist() == expected
+    assert trail[0, 0].tolist() == expected

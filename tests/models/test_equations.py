@@ -27,7 +27,7 @@ def test_gign_gives_the_literal_values_and_gradients(row):
     memory = network.encode(batch)
     found = supervised_losses(model, memory, batch, int(batch.target.count_nonzero()), len(batch.target))
 
-    assert_close(network.teach(memory, batch.target).log_probs, log_probs, **CLOSE)
+    assert_close(network.teacher_force(memory, batch.target).log_probs, log_probs, **CLOSE)
     assert_close({name: found[name] for name in expected}, expected, **CLOSE)
     gradients = tiny.gradients(network, sum(expected.values()))
     assert_close(tiny.gradients(network, sum(found[name] for name in expected)), gradients, **CLOSE)
@@ -39,18 +39,18 @@ def test_mls_gives_the_literal_values_and_gradients(copying):
     model = tiny.model("mls", "paper", {"model.copying": copying})
     network, pairs = model.network, tiny.letter_pairs()
     batch = tiny.batch(model, pairs)
-    taught = network.teach(network.encode(batch), batch.target)
+    forced = network.teacher_force(network.encode(batch), batch.target)
     expected = 0
     for row, pair in enumerate(pairs):
         alone = tiny.batch(model, [pair])
         log_probs = literal_mls.distributions(network, alone).log()
         targets = log_probs.gather(1, alone.target.T)[:, 0]
-        assert_close(taught.log_probs[row, : len(targets)], targets, **CLOSE)
+        assert_close(forced.log_probs[row, : len(targets)], targets, **CLOSE)
         if not copying:
-            assert_close(taught.uniform[row, : len(targets)], log_probs.mean(1), **CLOSE)
+            assert_close(forced.uniform[row, : len(targets)], log_probs.mean(1), **CLOSE)
         expected = expected + targets.sum()
     assert_close(
-        tiny.gradients(network, taught.log_probs.sum()), tiny.gradients(network, expected), rtol=1e-3, atol=5e-4
+        tiny.gradients(network, forced.log_probs.sum()), tiny.gradients(network, expected), rtol=1e-3, atol=5e-4
     )
 
 

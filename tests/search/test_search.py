@@ -22,7 +22,9 @@ def encoded(model, pairs):
 @torch.no_grad()
 def rescore(model, memory, row, outputs):
     target = pad_sequence([torch.tensor([*tokens, END]) for tokens in outputs], batch_first=True)
-    return model.network.teach(memory.select(torch.full((len(outputs),), row)), target).log_probs.sum(1).tolist()
+    return (
+        model.network.teacher_force(memory.select(torch.full((len(outputs),), row)), target).log_probs.sum(1).tolist()
+    )
 
 
 @pytest.mark.parametrize(("preset", "size", "changes"), tiny.ARRANGEMENTS)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from gistill import GistillError
@@ -33,12 +34,23 @@ def test_strings_and_toml_become_typed_settings(tmp_path):
     assert (settings.model.coverage, settings.loss.rl, settings.model.generated_words) == (False, 0.5, None)
 
 
+def test_values_are_taken_as_people_type_them():
+    typed = {"model.cues": "Off", "model.tied": "False", "loss.rl": ".5", "model.vocabulary": "50_000"}
+    settings = change(preset_settings(), typed | {"search.beam": np.int64(3), "loss.coverage": 1, "model.trail": 0})
+    model = settings.model
+    assert (model.cues, model.tied, model.trail, model.vocabulary) == (False, False, False, 50_000)
+    assert (settings.loss.rl, settings.loss.coverage, settings.search.beam) == (0.5, 1.0, 3)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
         ({"training.learning_rat": 1}, "Did you mean training.learning_rate?"),
         ({"beam": 1}, "Did you mean search.beam?"),
-        ({"model.dropout": "2"}, "model.dropout: Input should be less than 1"),
+        ({"model.dropout": "2"}, "model.dropout: Expected float < 1"),
+        ({"training.clip": "inf"}, "training.clip"),
+        ({"model.layers": "1.5"}, "model.layers"),
+        ({"model.gist": "all"}, "model.gist: Expected one of off, global, remaining"),
         ({"training.learning_rate": "nan"}, "training.learning_rate"),
         ({"model.gist": "off"}, "set loss.consistency=0"),
         ({"model.decoder": "joint"}, "multi-level"),

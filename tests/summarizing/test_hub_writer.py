@@ -14,8 +14,8 @@ import pytest
 import torch
 
 from gistill.errors import GistillError
-from gistill.summarizing.hub import HubWriter, gistill_folder
-from gistill.summarizing.hub.cache import cached
+from gistill.runtime.hub import HubWriter, gistill_folder
+from gistill.runtime.hub.cache import cached
 
 transformers = pytest.importorskip("transformers")
 ctranslate2 = pytest.importorskip("ctranslate2")
@@ -196,7 +196,7 @@ def test_a_converted_model_needs_neither_the_hub_nor_transformers(t5):
 import sys
 sys.modules["transformers"] = sys.modules["huggingface_hub"] = None
 sys.addaudithook(lambda event, _: event == "socket.connect" and sys.exit("network"))
-from gistill.summarizing.hub import HubWriter, gistill_folder
+from gistill.runtime.hub import HubWriter, gistill_folder
 print(gistill_folder(sys.argv[1]), HubWriter.load(sys.argv[1]).write([sys.argv[2]], beam=1)[0][0])
 """
     result = python(script, T5, STORY)
@@ -228,7 +228,7 @@ def test_a_damaged_cache_names_the_folder_to_delete(bart, tmp_path, monkeypatch,
 def test_a_killed_conversion_leaves_nothing_that_is_used(tmp_path):
     script = """
 import os, pathlib, sys
-from gistill.summarizing.hub.cache import cached
+from gistill.runtime.hub.cache import cached
 cached(pathlib.Path(sys.argv[1]), lambda folder: ((folder / "half").touch(), os._exit(9)))
 """
     entry = tmp_path / "model" / "v1"
@@ -316,7 +316,7 @@ def test_hub_failures_are_one_line(tmp_path):
 
     script = """
 import sys, huggingface_hub.constants
-from gistill.summarizing.hub import HubWriter
+from gistill.runtime.hub import HubWriter
 for name in ["nobody/nothing", "some/model@v9", "./no/such/folder", "offline/model"]:
     huggingface_hub.constants.HF_HUB_OFFLINE = name == "offline/model"
     try:

@@ -47,7 +47,7 @@ def test_a_sample_becomes_likelier_by_how_it_compares_with_greedy(sample, direct
     )
 
     def likelihood():
-        return network.teach(network.encode(batch), torch.tensor([[*drawn, END]])).log_probs.sum().detach()
+        return network.teacher_force(network.encode(batch), torch.tensor([[*drawn, END]])).log_probs.sum().detach()
 
     before = likelihood()
     self_critical.self_critical_loss(model, network.encode(batch), batch.target).backward()

@@ -17,7 +17,7 @@ def grown(start, changes):
 
 def log_probs(model):
     batch = tiny.batch(model, tiny.letter_pairs())
-    return model.network.teach(model.network.encode(batch), batch.target).log_probs
+    return model.network.teacher_force(model.network.encode(batch), batch.target).log_probs
 
 
 @pytest.mark.parametrize("size", ["small", "paper"])

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gistill import Summarizer
-from gistill.summarizing.hub import HubWriter
+from gistill.runtime.hub import HubWriter
 from gistill.views.explanation import explanation_page
 from gistill.views.gist_chart import gist_chart
 from gistill.views.marking import Mark, marked

@@ -36,11 +36,13 @@ class Decoder(nn.Module):
     def start(self, source: Encoded) -> Rows:
         raise NotImplementedError
 
-    def step(self, source: Encoded, keys: Any, state: Any, inputs: Tensor, runs: Tensor | None) -> tuple[Decoded, Rows]:
-        """inputs [batch, beams, embedding] are the previous tokens, and runs [batch, beams, source] their trail."""
+    def step(
+        self, source: Encoded, keys: Any, state: Any, inputs: Tensor, trail: Tensor | None
+    ) -> tuple[Decoded, Rows]:
+        """inputs [batch, beams, embedding] are the previous tokens, and trail [batch, beams, source] their places."""
         raise NotImplementedError
 
-    def teach(self, source: Encoded, keys: Any, inputs: Tensor, runs: Tensor | None, mask: Tensor) -> Decoded:
+    def teacher_force(self, source: Encoded, keys: Any, inputs: Tensor, trail: Tensor | None, mask: Tensor) -> Decoded:
         """All steps of inputs [batch, target, embedding]; mask [batch, target] is True at real ones."""
         raise NotImplementedError
 
@@ -57,20 +59,20 @@ class AdditiveAttention(nn.Module):
         self.coverage = nn.Parameter(torch.zeros(width)) if settings.coverage else None
         self.trail = TrailBias(query_size) if settings.trail else None
 
-    def _bias(self, state: Tensor, mask: Tensor, runs: Tensor | None) -> Tensor:
+    def _bias(self, state: Tensor, mask: Tensor, trail: Tensor | None) -> Tensor:
         padding = torch.where(mask, 0.0, -torch.inf)[:, None].expand(-1, state.shape[1], -1)
-        return padding if self.trail is None else padding + self.trail(state, runs)
+        return padding if self.trail is None else padding + self.trail(state, trail)
 
     def forward(
-        self, keys: Tensor, mask: Tensor, state: Tensor, runs: Tensor | None, covered: Tensor | None = None
+        self, keys: Tensor, mask: Tensor, state: Tensor, trail: Tensor | None, covered: Tensor | None = None
     ) -> Tensor:
         """One step for each of state [batch, beams, size], given the attention `covered` so far."""
         coverage = None if self.coverage is None or covered is None else (covered, self.coverage)
         return (
-            additive_scores(keys, self.query(state), self.vector, coverage) + self._bias(state, mask, runs)
+            additive_scores(keys, self.query(state), self.vector, coverage) + self._bias(state, mask, trail)
         ).softmax(-1)
 
-    def scan(self, keys: Tensor, mask: Tensor, states: Tensor, runs: Tensor | None, steps: Tensor) -> Tensor:
+    def scan(self, keys: Tensor, mask: Tensor, states: Tensor, trail: Tensor | None, steps: Tensor) -> Tensor:
         """All steps of states [batch, target, size] in order."""
         weight = torch.zeros_like(self.vector) if self.coverage is None else self.coverage
-        return coverage_scan(keys, self.query(states), self.vector, weight, self._bias(states, mask, runs), steps)
+        return coverage_scan(keys, self.query(states), self.vector, weight, self._bias(states, mask, trail), steps)

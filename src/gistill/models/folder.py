@@ -6,17 +6,17 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import safetensors
 import safetensors.torch
 import torch
-from pydantic import ValidationError
 from torch import Tensor
 
 from gistill.errors import GistillError
 from gistill.files.atomic import write_atomically
 from gistill.models.card import model_card
 from gistill.models.network import Network
-from gistill.settings import Settings
+from gistill.settings import Settings, as_dict
 from gistill.text.vocabulary import Tokenizer, Vocabulary
 
 FORMAT = 1
@@ -64,12 +64,13 @@ def _check_format(path: Path, content: dict[str, Any]) -> None:
 
 def _settings(path: Path, stored: object) -> Settings:
     try:
-        return Settings.model_validate(stored)
-    except ValidationError as error:
-        unknown = [fault["loc"] for fault in error.errors() if fault["type"] in ("extra_forbidden", "literal_error")]
-        if not unknown:
+        return msgspec.convert(stored, Settings)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).replace("`", "").partition(" - at $.")
+        _, is_unknown, field = cause.partition("Object contains unknown field ")
+        if not (is_unknown or cause.startswith("Invalid enum value")):
             raise
-        name = ".".join(map(str, unknown[0]))
+        name = ".".join(filter(None, (place, field)))
         raise GistillError(f"{path} has a {name} that this Gistill does not know. Upgrade Gistill.") from error
 
 
@@ -91,7 +92,7 @@ class Model:
     def save(self, folder: Path, dtype: torch.dtype = torch.float32) -> None:
         """Each file is replaced whole. Within one run they all fit each other, so any mix of old and new loads."""
         folder.mkdir(parents=True, exist_ok=True)
-        config = {"gistill_format": FORMAT, "settings": self.settings.model_dump(), "record": self.record}
+        config = {"gistill_format": FORMAT, "settings": as_dict(self.settings), "record": self.record}
         write_atomically(folder / VOCABULARY, json.dumps(asdict(self.vocabulary), ensure_ascii=False).encode())
         save_tensors(folder / WEIGHTS, {name: value.to(dtype) for name, value in self.network.state_dict().items()}, {})
         write_atomically(folder / CONFIG, json.dumps(config, ensure_ascii=False, indent=2).encode() + b"\n")

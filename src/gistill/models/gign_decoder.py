@@ -54,7 +54,7 @@ class GignDecoder(Decoder):
         return torch.cat([states, gist], dim=2), gist
 
     def step(
-        self, source: Encoded, keys: Tensor, state: GignState, inputs: Tensor, runs: Tensor | None
+        self, source: Encoded, keys: Tensor, state: GignState, inputs: Tensor, trail: Tensor | None
     ) -> tuple[Decoded, GignState]:
         shape = inputs.shape[:2]
         # The cell function, since the fused layer repacks its weights on every call.
@@ -63,16 +63,18 @@ class GignDecoder(Decoder):
         if self.written and state.written:
             written, pool = self.written.read(state.written), self.written.advance(state.written, hidden)
         query, gist = self._guide(source, hidden.unflatten(0, shape), written)
-        attention = self.attention(keys, source.mask, query, runs, state.covered.unflatten(0, shape))
+        attention = self.attention(keys, source.mask, query, trail, state.covered.unflatten(0, shape))
         decoded = Decoded(torch.cat([query, attention @ source.states], dim=2), attention, gist=gist)
         return decoded, GignState(hidden, cell, state.covered + attention.flatten(0, 1), pool)
 
-    def teach(self, source: Encoded, keys: Tensor, inputs: Tensor, runs: Tensor | None, mask: Tensor) -> Decoded:
+    def teacher_force(
+        self, source: Encoded, keys: Tensor, inputs: Tensor, trail: Tensor | None, mask: Tensor
+    ) -> Decoded:
         """The LSTM sees only the previous token, so all but coverage is computed for every step at once."""
         start = self.start(source)
         states = recur(self.lstm, inputs, (start.hidden[None], start.cell[None]))
         query, gist = self._guide(source, states, self.written.before_each(states) if self.written else None)
-        attention = self.attention.scan(keys, source.mask, query, runs, mask.sum(1))
+        attention = self.attention.scan(keys, source.mask, query, trail, mask.sum(1))
         features = torch.cat([query, attention @ source.states], dim=2)
         return Decoded(
             features, attention, gist=gist, summary_gist=self.written(states, mask) if self.written else None

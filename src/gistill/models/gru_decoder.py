@@ -81,7 +81,7 @@ class GruDecoder(Decoder):
         return cast(list[nn.GRUCell], list(self.cells))
 
     def _advance(
-        self, source: Encoded, reads: _Reads, keys: Tensor, state: GruState, inputs: Tensor, runs: Tensor | None
+        self, source: Encoded, reads: _Reads, keys: Tensor, state: GruState, inputs: Tensor, trail: Tensor | None
     ) -> tuple[Decoded, GruState]:
         below = torch.cat([inputs.flatten(0, 1), state.joint], dim=1)
         layers: list[Tensor] = []
@@ -90,7 +90,7 @@ class GruDecoder(Decoder):
             below = _gru_step(given(below) + cell.bias_ih, recurrent(hidden) + cell.bias_hh, hidden)
             layers.append(below)
         top = below.unflatten(0, inputs.shape[:2])
-        attention = self.attention(keys, source.mask, top, runs) if self.attention else None
+        attention = self.attention(keys, source.mask, top, trail) if self.attention else None
         context = source.final[:, None].expand(-1, top.shape[1], -1) if attention is None else reads.shallow(attention)
         high_attention = None
         if reads.bilinear and reads.high and reads.high_scores:
@@ -102,16 +102,18 @@ class GruDecoder(Decoder):
         return decoded, GruState(torch.stack(layers, dim=1), joint)
 
     def step(
-        self, source: Encoded, keys: Tensor, state: GruState, inputs: Tensor, runs: Tensor | None
+        self, source: Encoded, keys: Tensor, state: GruState, inputs: Tensor, trail: Tensor | None
     ) -> tuple[Decoded, GruState]:
-        return self._advance(source, self._reads(source), keys, state, inputs, runs)
+        return self._advance(source, self._reads(source), keys, state, inputs, trail)
 
-    def teach(self, source: Encoded, keys: Tensor, inputs: Tensor, runs: Tensor | None, mask: Tensor) -> Decoded:
+    def teacher_force(
+        self, source: Encoded, keys: Tensor, inputs: Tensor, trail: Tensor | None, mask: Tensor
+    ) -> Decoded:
         """Each step feeds on the joint vector of the one before, so this has to be a loop."""
         reads, state, steps = self._reads(source), self.start(source), []
         for t, previous in enumerate(inputs.split(1, dim=1)):
             decoded, state = self._advance(
-                source, reads, keys, state, previous, None if runs is None else runs[:, t : t + 1]
+                source, reads, keys, state, previous, None if trail is None else trail[:, t : t + 1]
             )
             steps.append(vars(decoded))
         present = [name for name, value in steps[0].items() if value is not None]

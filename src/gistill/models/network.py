@@ -1,4 +1,4 @@
-"""One contract for every architecture: `encode`, then `step` by step or `teach` all at once."""
+"""One contract for every architecture: `encode`, then `step` by step or `teacher_force` all at once."""
 
 from dataclasses import dataclass, replace
 
@@ -15,7 +15,7 @@ from gistill.models.gru_decoder import GruDecoder
 from gistill.models.output import Output
 from gistill.models.rows import Rows
 from gistill.models.salience import SalienceHead
-from gistill.models.trail import TrailReader, extend_runs
+from gistill.models.trail import TrailReader, extend_trail
 from gistill.models.transformer_decoder import TransformerDecoder
 from gistill.settings import ModelSettings
 from gistill.text.vocabulary import PAD, START, UNKNOWN, Vocabulary
@@ -52,7 +52,7 @@ class State(Rows):
     """One row for each beam of each document."""
 
     decoder: Rows
-    runs: Tensor | None  # [rows, source] the trail
+    trail: Tensor | None  # [rows, source]
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Taught:
+class Forced:
     """A teacher-forced pass. Everything per step is zero at padding."""
 
     log_probs: Tensor  # [batch, target]
@@ -126,22 +126,22 @@ class Network(nn.Module):
         return Memory(source, self.decoder.keys(source), memory.copies[places] * mask, memory.own_words[rows], None)
 
     def start(self, memory: Memory) -> State:
-        runs = torch.zeros_like(memory.copies, dtype=torch.int8) if self.trail else None
-        return State(self.decoder.start(memory.source), runs)
+        trail = torch.zeros_like(memory.copies, dtype=torch.int8) if self.trail else None
+        return State(self.decoder.start(memory.source), trail)
 
-    def _inputs(self, memory: Memory, tokens: Tensor, runs: Tensor | None) -> Tensor:
+    def _inputs(self, memory: Memory, tokens: Tensor, trail: Tensor | None) -> Tensor:
         """Embed output ids [batch, n]; a copied word is read as the vocabulary knows it."""
         own = F.pad(memory.own_words, (0, 1)).gather(1, (tokens - self.generated).clamp(min=0))
         inputs = self._embed(torch.where(tokens < self.generated, tokens, own))
-        return inputs + self.trail(runs, memory.source.states) if self.trail else inputs
+        return inputs + self.trail(trail, memory.source.states) if self.trail else inputs
 
     def step(self, memory: Memory, state: State, tokens: Tensor) -> Step:
         """Predict what follows the output ids `tokens` [batch, beams]."""
-        runs = None
-        if state.runs is not None:
-            runs = extend_runs(state.runs.unflatten(0, tokens.shape), memory.copies, tokens)
-        inputs = self._inputs(memory, tokens, runs)
-        decoded, decoder_state = self.decoder.step(memory.source, memory.keys, state.decoder, inputs, runs)
+        trail = None
+        if state.trail is not None:
+            trail = extend_trail(state.trail.unflatten(0, tokens.shape), memory.copies, tokens)
+        inputs = self._inputs(memory, tokens, trail)
+        decoded, decoder_state = self.decoder.step(memory.source, memory.keys, state.decoder, inputs, trail)
         generating = self.output.generating(decoded.features, inputs)
         log_probs = self.output.all_words(
             self.embedding.weight,
@@ -151,25 +151,27 @@ class Network(nn.Module):
             memory.copies,
             memory.own_words.shape[1],
         )
-        return Step(log_probs, State(decoder_state, None if runs is None else runs.flatten(0, 1)), decoded, generating)
+        return Step(
+            log_probs, State(decoder_state, None if trail is None else trail.flatten(0, 1)), decoded, generating
+        )
 
-    def teach(self, memory: Memory, target: Tensor, mask: Tensor | None = None) -> Taught:
+    def teacher_force(self, memory: Memory, target: Tensor, mask: Tensor | None = None) -> Forced:
         """What `step` would give for the output ids `target` [batch, target] alone.
 
         `mask` is True at real steps; by default, at all but padding.
         """
         previous = F.pad(target[:, :-1], (1, 0), value=START)
         mask = target != PAD if mask is None else mask
-        runs = None
+        trail = None
         if self.trail:
-            trail = [torch.zeros_like(memory.copies[:, None], dtype=torch.int8)]
+            steps = [torch.zeros_like(memory.copies[:, None], dtype=torch.int8)]
             for tokens in previous.split(1, dim=1):
-                trail.append(extend_runs(trail[-1], memory.copies, tokens))
-            runs = torch.cat(trail[1:], dim=1)
-        inputs = self._inputs(memory, previous, runs)
-        decoded = self.decoder.teach(memory.source, memory.keys, inputs, runs, mask)
+                steps.append(extend_trail(steps[-1], memory.copies, tokens))
+            trail = torch.cat(steps[1:], dim=1)
+        inputs = self._inputs(memory, previous, trail)
+        decoded = self.decoder.teacher_force(memory.source, memory.keys, inputs, trail, mask)
         generating = self.output.generating(decoded.features, inputs)
         log_probs, uniform = self.output.targets_only(
             self.embedding.weight, decoded.features, generating, decoded.attention, memory.copies, target, mask
         )
-        return Taught(log_probs, uniform, decoded, generating)
+        return Forced(log_probs, uniform, decoded, generating)

@@ -11,12 +11,12 @@ from torch.nn import functional as F
 LONGEST_RUN = 4
 
 
-def extend_runs(runs: Tensor, copies: Tensor, tokens: Tensor) -> Tensor:
+def extend_trail(trail: Tensor, copies: Tensor, tokens: Tensor) -> Tensor:
     """For each source position, how many of the latest output tokens match the source up to there.
 
-    runs [batch, n, source] is the answer before `tokens` [batch, n]; copies [batch, source] are output ids.
+    trail [batch, n, source] is the answer before `tokens` [batch, n]; copies [batch, source] are output ids.
     """
-    return (F.pad(runs[..., :-1], (1, 0)) + 1).clamp_(max=LONGEST_RUN) * (copies[:, None] == tokens[..., None])
+    return (F.pad(trail[..., :-1], (1, 0)) + 1).clamp_(max=LONGEST_RUN) * (copies[:, None] == tokens[..., None])
 
 
 class TrailReader(nn.Module):
@@ -26,8 +26,8 @@ class TrailReader(nn.Module):
         super().__init__()
         self.project = nn.Linear(state_size, embedding, bias=False)
 
-    def forward(self, runs: Tensor, states: Tensor) -> Tensor:
-        weights = runs.float().square_().square_()
+    def forward(self, trail: Tensor, states: Tensor) -> Tensor:
+        weights = trail.float().square_().square_()
         return self.project((weights @ states) / weights.sum(-1, keepdim=True).clamp(min=1))
 
 
@@ -41,6 +41,6 @@ class TrailBias(nn.Module):
         with torch.no_grad():
             self.bonus.bias.copy_(torch.arange(LONGEST_RUN + 1).sqrt() * 3)
 
-    def forward(self, state: Tensor, runs: Tensor) -> Tensor:
-        """state [batch, n, hidden] and runs [batch, n, source] to a bias [batch, n, source]."""
-        return self.bonus(state).float().gather(2, F.pad(runs[..., :-1], (1, 0)).long())
+    def forward(self, state: Tensor, trail: Tensor) -> Tensor:
+        """state [batch, n, hidden] and trail [batch, n, source] to a bias [batch, n, source]."""
+        return self.bonus(state).float().gather(2, F.pad(trail[..., :-1], (1, 0)).long())

@@ -64,9 +64,11 @@ class TransformerDecoder(Decoder):
         return Decoded(features, attention), TransformerState(torch.stack(pasts, dim=1))
 
     def step(
-        self, source: Encoded, keys: Tensor, state: TransformerState, inputs: Tensor, runs: Tensor | None
+        self, source: Encoded, keys: Tensor, state: TransformerState, inputs: Tensor, trail: Tensor | None
     ) -> tuple[Decoded, TransformerState]:
         return self._extend(source, keys, state, inputs.flatten(0, 1)[:, None])
 
-    def teach(self, source: Encoded, keys: Tensor, inputs: Tensor, runs: Tensor | None, mask: Tensor) -> Decoded:
+    def teacher_force(
+        self, source: Encoded, keys: Tensor, inputs: Tensor, trail: Tensor | None, mask: Tensor
+    ) -> Decoded:
         return self._extend(source, keys, self.start(source), inputs)[0]

@@ -3,14 +3,22 @@
 import difflib
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
+from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
-from pydantic import ValidationError
+import msgspec
 
 from gistill.errors import GistillError
 from gistill.settings.presets import PRESETS
-from gistill.settings.schema import Settings
+from gistill.settings.schema import Section, Settings
+
+_SWITCHES = dict.fromkeys(["yes", "y", "t", "on"], True) | dict.fromkeys(["no", "n", "f", "off"], False)
+
+
+def as_dict(section: Section) -> dict[str, Any]:
+    return msgspec.to_builtins(section)
 
 
 def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
@@ -26,7 +34,7 @@ def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
 
 def change(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """Apply changes, nested or dotted. Strings are converted to each setting's type."""
-    values = settings.model_dump()
+    values = as_dict(settings)
     known = list(flatten(values))
     for key, value in flatten(changes).items():
         if key not in known:
@@ -34,13 +42,33 @@ def change(settings: Settings, changes: Mapping[str, Any]) -> Settings:
             nearest = same_name or difflib.get_close_matches(key, known, n=1, cutoff=0)
             raise GistillError(f'there is no setting "{key}". Did you mean {" or ".join(nearest)}?')
         section, name = key.split(".")
-        values[section][name] = None if value == "none" else value
+        values[section][name] = _typed(value, type(values[section][name]))
     try:
-        return Settings.model_validate(values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "settings"
-        raise GistillError(f"{place}: {first['msg'].removeprefix('Value error, ')}.") from error
+        return msgspec.convert(values, Settings, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).replace("`", "").partition(" - at $.")
+        if cause.startswith("Invalid enum value"):
+            cause = f"Expected one of {', '.join(_choices(place))}"
+        raise GistillError(f"{place or 'settings'}: {cause}.") from error
+
+
+def _typed(value: Any, kind: type) -> Any:
+    """The spellings that people type and the library does not take, such as "off", ".5" and "50_000"."""
+    if isinstance(value, Number) and not isinstance(value, bool):
+        value = str(value)  # NumPy's numbers too
+    if not isinstance(value, str):
+        return value
+    if kind is bool:
+        return _SWITCHES.get(value.lower(), value)
+    if kind in (int, float):
+        with suppress(ValueError):
+            return int(value) if value.isdecimal() else float(value)
+    return None if value == "none" else value
+
+
+def _choices(key: str) -> tuple[str, ...]:
+    section, name = key.split(".")
+    return get_args(get_type_hints(get_type_hints(Settings)[section])[name])
 
 
 def preset_settings(preset: str = "gign", size: str = "small") -> Settings:

@@ -1,27 +1,24 @@
 """Every setting, typed and closed. docs/settings.md explains them."""
 
-from typing import Annotated, Literal, Self
+import sys
+from typing import Annotated, Literal
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    NonNegativeFloat,
-    NonNegativeInt,
-    PositiveFloat,
-    PositiveInt,
-    model_validator,
-)
+from msgspec import Meta, Struct
 
-Share = Annotated[float, Field(ge=0, le=1)]
-Rate = Annotated[float, Field(ge=0, lt=1)]
+# The upper bounds refuse infinity. NaN fails every bound.
+PositiveInt = Annotated[int, Meta(gt=0)]
+NonNegativeInt = Annotated[int, Meta(ge=0)]
+PositiveFloat = Annotated[float, Meta(gt=0, le=sys.float_info.max)]
+NonNegativeFloat = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Rate = Annotated[float, Meta(ge=0, lt=1)]
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
 
 
-class ModelSettings(Section):
+class ModelSettings(Section, frozen=True):
     """The architecture. The defaults are GIGN as published."""
 
     encoder: Literal["lstm", "gru", "multi-level", "transformer"] = "lstm"
@@ -51,8 +48,7 @@ class ModelSettings(Section):
     source_tokens: PositiveInt = 400
     target_tokens: PositiveInt = 100
 
-    @model_validator(mode="after")
-    def _parts_fit(self) -> Self:
+    def __post_init__(self) -> None:
         if self.decoder == "joint" and self.encoder != "multi-level":
             raise ValueError('decoder "joint" needs encoder "multi-level"')
         if self.decoder == "plain" and self.copying:
@@ -63,10 +59,9 @@ class ModelSettings(Section):
             raise ValueError("trail needs copying and a recurrent decoder; set trail=false")
         if self.gist_size % self.gist_heads:
             raise ValueError("gist_heads must divide gist_size")
-        return self
 
 
-class LossSettings(Section):
+class LossSettings(Section, frozen=True):
     """The mix of GIGN's Eq. 16. A `_from` is the share of the budget after which a loss is on."""
 
     smoothing: Rate = 0.0
@@ -79,7 +74,7 @@ class LossSettings(Section):
     rl_from: Share = 0.9
 
 
-class TrainingSettings(Section):
+class TrainingSettings(Section, frozen=True):
     batch_size: PositiveInt = 16
     accumulate: PositiveInt = 1
     learning_rate: PositiveFloat = 1e-3
@@ -93,7 +88,7 @@ class TrainingSettings(Section):
     validation_pairs: PositiveInt = 500
 
 
-class SearchSettings(Section):
+class SearchSettings(Section, frozen=True):
     beam: PositiveInt = 5
     block_ngram: NonNegativeInt = 3
     min_tokens: NonNegativeInt = 0
@@ -105,17 +100,15 @@ class SearchSettings(Section):
     calibrate: bool = True
 
 
-class Settings(Section):
+class Settings(Section, frozen=True):
     model: ModelSettings = ModelSettings()
     loss: LossSettings = LossSettings()
     training: TrainingSettings = TrainingSettings()
     search: SearchSettings = SearchSettings()
 
-    @model_validator(mode="after")
-    def _losses_fit(self) -> Self:
+    def __post_init__(self) -> None:
         if self.loss.consistency and self.model.gist != "remaining":
             raise ValueError('loss.consistency needs model.gist "remaining"; set loss.consistency=0')
         splits_a_group = self.training.accumulate > 1 and self.training.batch_size % self.loss.contrast_group
         if self.loss.consistency and splits_a_group:
             raise ValueError("to accumulate batches, loss.contrast_group must divide training.batch_size")
-        return self

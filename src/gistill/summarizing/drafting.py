@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gistill.runtime.hub import HubWriter
 from gistill.settings import SearchSettings
 from gistill.summarizing.batching import runs
 from gistill.summarizing.choosing import extract, judged
 from gistill.summarizing.cuts import shortenings
-from gistill.summarizing.hub import HubWriter
 from gistill.summarizing.job import Job
 from gistill.summarizing.keeping import Line
 from gistill.summarizing.limits import Limit, count_words, is_closed

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from gistill.errors import GistillError
 from gistill.models.folder import CONFIG, VOCABULARY, Model
+from gistill.runtime.hub import gistill_folder
 from gistill.settings.options import check_model
-from gistill.summarizing.hub import gistill_folder
 
 BUNDLED = {"Latin": "en", "Chinese": "zh"}
 _BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"

@@ -139,10 +139,10 @@ class OwnWriter:
     ) -> None:
         """Give each placeholder the source's most attended value of its kind or, without attention, the next."""
         device = self.model.network.device
-        taught = self.model.network.teach(
+        forced = self.model.network.teacher_force(
             memory.select(torch.tensor([row], device=device)), torch.tensor([draft.tokens], device=device)
         )
-        attention = None if taught.decoded.attention is None else taught.decoded.attention[0].tolist()
+        attention = None if forced.decoded.attention is None else forced.decoded.attention[0].tolist()
         used: set[int] = set()
         for step, key in enumerate(keys):
             if key in PLACEHOLDERS:

@@ -85,5 +85,5 @@ def _mean_log_probs(network: Network, whole: Memory, versions: list[_Version]) -
         torch.tensor([*(copies[at] for at in version.kept), END])
         for version, copies in zip(versions, memory.copies.tolist(), strict=True)
     ]
-    log_probs = network.teach(memory, pad_sequence(outputs, batch_first=True).to(device)).log_probs
+    log_probs = network.teacher_force(memory, pad_sequence(outputs, batch_first=True).to(device)).log_probs
     return [total / len(output) for total, output in zip(log_probs.sum(1).tolist(), outputs, strict=True)]

@@ -12,6 +12,7 @@ import torch
 
 from gistill.models.batch import Example, collate
 from gistill.models.folder import Model
+from gistill.settings import change
 from gistill.summarizing.batching import in_batches, runs
 from gistill.summarizing.source import Source
 from gistill.text.tokens import is_word
@@ -111,7 +112,7 @@ def _pool(passages: Sequence[tuple[float, Chances]]) -> Chances:
 def weigh(model: Model, sources: Sequence[Source]) -> list[Salience]:
     """Every sentence of every source goes through the model's salience head, a passage at a time."""
     length = _PASSAGE_WINDOWS * model.settings.model.source_tokens
-    settings = model.settings.model.model_copy(update={"source_tokens": length})
+    settings = change(model.settings, {"model.source_tokens": length}).model
     passages = [
         (
             number,

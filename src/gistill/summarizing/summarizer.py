@@ -13,10 +13,10 @@ from gistill.errors import GistillError
 from gistill.files.limits import check_document_size
 from gistill.models.devices import choose_device
 from gistill.models.folder import Model
+from gistill.runtime.hub import HubWriter
 from gistill.settings.options import Options
 from gistill.summarizing.choosing import extract, rewrite
 from gistill.summarizing.drafting import Writer, draft, write_plain
-from gistill.summarizing.hub import HubWriter
 from gistill.summarizing.job import Job
 from gistill.summarizing.limits import Limit, count_words
 from gistill.summarizing.locating import BUNDLED, bundled_model, own_folder

@@ -133,8 +133,8 @@ def _replay(model: Model, source: list[Token], target: list[Token]) -> Pass:
     example = Example.of(model.vocabulary, [token.key for token in source], [token.key for token in target])
     batch = collate([example], model.vocabulary, model.settings.model).to(network.device)
     memory = network.encode(batch)
-    taught = network.teach(memory, batch.target)
-    decoded, ids = taught.decoded, batch.target[0].tolist()
+    forced = network.teacher_force(memory, batch.target)
+    decoded, ids = forced.decoded, batch.target[0].tolist()
     size = likeness = None
     if model.settings.model.gist == "remaining" and decoded.gist is not None and memory.source.gist is not None:
         whole = memory.source.gist[:, None]
@@ -145,6 +145,6 @@ def _replay(model: Model, source: list[Token], target: list[Token]) -> Pass:
         return [None] * len(ids) if values is None else values[0].tolist()
 
     tokens = [*target, Token(SPECIALS[END])][: len(ids)]
-    chances = [None if id_ == UNKNOWN else p for id_, p in zip(ids, by_step(taught.log_probs.exp()), strict=True)]
-    measures = map(by_step, (taught.generating, decoded.attention, decoded.high_attention, size, likeness))
+    chances = [None if id_ == UNKNOWN else p for id_, p in zip(ids, by_step(forced.log_probs.exp()), strict=True)]
+    measures = map(by_step, (forced.generating, decoded.attention, decoded.high_attention, size, likeness))
     return Pass(source, [Step(*values) for values in zip(tokens, chances, *measures, strict=True)])

@@ -36,12 +36,12 @@ def coverage_loss(attention: Tensor) -> Tensor:
 
 def supervised_losses(model: Model, memory: Memory, batch: Batch, tokens: int, pairs: int) -> dict[str, Tensor]:
     """Each loss, averaged over the `tokens` or `pairs` of the whole step, so that accumulated batches add up."""
-    taught, settings = model.network.teach(memory, batch.target), model.settings
-    losses = {"nll": -taught.log_probs.sum() / tokens, "smoothing": -taught.uniform.sum() / tokens}
-    if settings.model.coverage and taught.decoded.attention is not None:
-        losses["coverage"] = coverage_loss(taught.decoded.attention).sum() / tokens
-    if taught.decoded.summary_gist is not None and memory.source.gist is not None:
-        each = consistency_loss(taught.decoded.summary_gist, memory.source.gist, settings.loss.contrast_group)
+    forced, settings = model.network.teacher_force(memory, batch.target), model.settings
+    losses = {"nll": -forced.log_probs.sum() / tokens, "smoothing": -forced.uniform.sum() / tokens}
+    if settings.model.coverage and forced.decoded.attention is not None:
+        losses["coverage"] = coverage_loss(forced.decoded.attention).sum() / tokens
+    if forced.decoded.summary_gist is not None and memory.source.gist is not None:
+        each = consistency_loss(forced.decoded.summary_gist, memory.source.gist, settings.loss.contrast_group)
         losses["consistency"] = each.sum() / pairs
     if memory.salience is not None:
         losses["salience"] = salience_loss(memory.salience, batch.salient, memory.source.mask).sum() / pairs

@@ -15,7 +15,7 @@ from gistill.kernels.normalizer import release_buffer
 from gistill.models.devices import device_of_rank
 from gistill.models.folder import Model
 from gistill.ranks import Ranks, joined
-from gistill.settings import Settings, change, flatten, read_config
+from gistill.settings import Settings, as_dict, change, flatten, read_config
 from gistill.summarizing.locating import load_model
 from gistill.text.vocabulary import Tokenizer
 from gistill.training.budget import Budget
@@ -66,7 +66,7 @@ def train(
         start = load_model(init) if init else None
         chosen = change(base_settings(start, preset, size), changes)
         splits = open_corpus(data, column=column, summary_column=summary_column, min_score=min_score)
-        plan = flatten(chosen.model_dump()) | asdict(budget)
+        plan = flatten(as_dict(chosen)) | asdict(budget)
         plan |= {"seed": seed, "data": training_split(splits).fingerprint}
         ranks.agree(plan | {"having a validation split": "validation" in splits, "the device": processor.type})
         with replicated(ranks, processor), _own_numerics(seed, processor):

@@ -33,7 +33,7 @@ def policy_loss(network: Network, memory: Memory, samples: Sequence[Draft], adva
     """Rescore the samples in one teacher-forced pass."""
     ids = [torch.tensor(draft.tokens + [END] * draft.complete) for draft in samples]
     target = pad_sequence(ids, batch_first=True, padding_value=-1).to(network.device)
-    log_probs = network.teach(memory, target.clamp(min=0), target >= 0).log_probs
+    log_probs = network.teacher_force(memory, target.clamp(min=0), target >= 0).log_probs
     return -(log_probs.sum(1) * log_probs.new_tensor(advantages)).sum()
 
 

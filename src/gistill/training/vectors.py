@@ -11,7 +11,7 @@ from torch import Tensor
 from gistill.errors import GistillError, require
 from gistill.models.folder import Model
 from gistill.models.network import EMBEDDING_SCALE
-from gistill.summarizing.hub.download import download_files
+from gistill.runtime.hub.download import download_files
 from gistill.text.tokens import normalize
 from gistill.text.vocabulary import SPECIALS, Vocabulary
 

@@ -4,7 +4,7 @@ import torch
 
 from gistill.errors import GistillError
 from gistill.models.folder import Model
-from gistill.settings import Settings, change, preset_settings
+from gistill.settings import Settings, as_dict, change, preset_settings
 
 _ADDABLE = ("decoder.attention.coverage", "decoder.written.", "gist.", "salience.")
 # Their inputs are the decoder's state, then the gist, then the rest.
@@ -34,7 +34,7 @@ def take_weights(model: Model, start: Model) -> None:
     given = {name: tensor for name, tensor in own.items() if name.startswith(_ADDABLE)} | given
     misfits = [name for name in own if name not in given or given[name].shape != own[name].shape]
     if misfits or model.tokenizer != start.tokenizer:
-        changed = ", ".join(f"model.{name}" for name, value in now if value != getattr(before, name))
+        changed = ", ".join(f"model.{name}" for name, value in as_dict(now).items() if value != getattr(before, name))
         raise GistillError(
             f"the weights of --init do not fit a model with another {changed}. Leave those settings as they were."
         )

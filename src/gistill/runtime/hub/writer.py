@@ -7,9 +7,9 @@ from functools import cached_property, partial
 from typing import Any, Self
 
 from gistill.errors import GistillError, require
-from gistill.summarizing.hub.recipe import LINE_BREAK, RECIPE_FILE, TOKENIZER_FILE, Recipe
-from gistill.summarizing.hub.store import converted_folder
-from gistill.summarizing.hub.translators import Translators
+from gistill.runtime.hub.recipe import LINE_BREAK, RECIPE_FILE, TOKENIZER_FILE, Recipe
+from gistill.runtime.hub.store import converted_folder
+from gistill.runtime.hub.translators import Translators
 from gistill.text.scripts import script_of
 
 TOKENS_PER_WORD = 1.35  # in English prose

@@ -6,9 +6,9 @@ import shutil
 from pathlib import Path
 
 from gistill.errors import GistillError
-from gistill.summarizing.hub.cache import cache_root, cached
-from gistill.summarizing.hub.conversion import check_architecture, convert, read_config
-from gistill.summarizing.hub.download import download_config, download_files, download_pretrained
+from gistill.runtime.hub.cache import cache_root, cached
+from gistill.runtime.hub.conversion import check_architecture, convert, read_config
+from gistill.runtime.hub.download import download_config, download_files, download_pretrained
 
 ALIASES = {"bart": "facebook/bart-large-cnn"}
 GISTILL_FILES = ["config.json", "model.safetensors", "vocabulary.json"]

@@ -1,6 +1,6 @@
 """Pretrained BART, T5 and Pegasus summarizers, from the hub or a folder, run by CTranslate2."""
 
-from gistill.summarizing.hub.store import gistill_folder
-from gistill.summarizing.hub.writer import HubWriter
+from gistill.runtime.hub.store import gistill_folder
+from gistill.runtime.hub.writer import HubWriter
 
 __all__ = ["HubWriter", "gistill_folder"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gistill.errors import GistillError, require
-from gistill.summarizing.hub.recipe import LINE_BREAK, RECIPE_FILE, TOKENIZER_FILE, read_recipe
+from gistill.runtime.hub.recipe import LINE_BREAK, RECIPE_FILE, TOKENIZER_FILE, read_recipe
 
 ARCHITECTURES = {
     "bart": "BartForConditionalGeneration",

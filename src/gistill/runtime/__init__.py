@@ -1,0 +1,1 @@
+"""Model folders, the download cache, and the engines that run a model."""
