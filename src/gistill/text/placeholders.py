@@ -3,9 +3,8 @@
 A placeholder is a token whose key names its kind. It keeps its offsets, so the source's own value can be put back.
 """
 
-import regex
-
-from gistill.text.tokens import PATTERN_FLAGS, TOKEN_PATTERN, Tokens, tokenize
+from gistill.text.patterns import Pattern
+from gistill.text.tokens import TOKEN_PATTERN, Tokens, tokenize
 
 _NUMBER = r"\d{1,30}(?:[.,:．]\d{1,30}){0,10}"
 _VALUES = rf"""
@@ -16,12 +15,12 @@ _VALUES = rf"""
   | (?P<special> (?=[\p{{So}}\p{{Sk}}--`]) \X )
 """
 _LATIN = r"(?P<latin> \d{0,30} \p{Latin} [\p{Latin}\d]* (?:[-.'’&][\p{Latin}\d]+)* )"
-_IN_CHINESE = regex.compile(f"{_VALUES} | {_LATIN} | {TOKEN_PATTERN}", PATTERN_FLAGS)
-_ELSEWHERE = regex.compile(f"{_VALUES} | {TOKEN_PATTERN}", PATTERN_FLAGS)
+_IN_CHINESE = Pattern(f"(?x) {_VALUES} | {_LATIN} | {TOKEN_PATTERN}")
+_ELSEWHERE = Pattern(f"(?x) {_VALUES} | {TOKEN_PATTERN}")
 
-PLACEHOLDERS = frozenset(f"<{kind}>" for kind in _IN_CHINESE.groupindex)
+PLACEHOLDERS = frozenset(f"<{kind}>" for kind in ("url", "date", "percent", "number", "special", "latin"))
 
 
 def tokenize_with_placeholders(text: str, script: str) -> Tokens:
     """Latin words are placeholders only for a Chinese model: elsewhere they are the language."""
-    return tokenize(text, _IN_CHINESE if script == "Chinese" else _ELSEWHERE)
+    return tokenize(text, (_IN_CHINESE if script == "Chinese" else _ELSEWHERE).unicode)

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
-import regex
-
+from gistill.text.memo import memoized
+from gistill.text.patterns import Pattern
 from gistill.text.placeholders import tokenize_with_placeholders
 from gistill.text.sentences import split_sentences
-from gistill.text.tokens import SENTENCE_ENDS, Tokens, is_word, tokenize
+from gistill.text.tokens import SENTENCE_ENDS, Tokens, is_word, keys_of, tokenize
 
 # The tokenizer splits at "<", so no text can spell one of these.
 SPECIALS = ("<pad>", "<unk>", "<s>", "</s>", "<line>")
 PAD, UNKNOWN, START, END, LINE = range(len(SPECIALS))
 
 # A Chinese headline pauses with a space. Spaces between short runs are only word segmentation.
-_PAUSE = regex.compile(r"(?<=\p{Han})[ \u3000]+(?=\p{Han})")
+_PAUSE = Pattern(r"(?<=\p{Han})[ \u3000]+(?=\p{Han})")
 _SHORTEST_CLAUSE = 4
 
 
@@ -28,16 +28,18 @@ class Tokenizer:
         return tokenize_with_placeholders(text, self.script) if self.placeholders else tokenize(text)
 
     def keys(self, text: str) -> list[str]:
-        """The tokens' keys alone, several times faster: no token spans a space, and most words recur."""
+        """The tokens' keys alone, which is several times faster."""
+        if not self.placeholders:
+            return keys_of(text)
         known = _word_keys(self)
-        return [key for word in text.split() for key in (known(word) if len(word) < 24 else self(word).keys)]
+        return [key for word in text.split() for key in known(word)]
 
     def summary_keys(self, summary: str) -> list[str]:
         """A training target: the summary's tokens with a line token between its sentences."""
         if self.script == "Chinese":
             clauses = summary.split()
             if sum(map(len, clauses)) >= _SHORTEST_CLAUSE * len(clauses):
-                summary = _PAUSE.sub("，", summary)
+                summary = _PAUSE.unicode.sub("，", summary)
             return self.keys(summary)
         sentences = [keys for sentence in split_sentences(summary) if (keys := self.keys(sentence))]
         target = []
@@ -50,7 +52,7 @@ class Tokenizer:
 
 @cache
 def _word_keys(tokenizer: Tokenizer) -> Callable[[str], list[str]]:
-    return lru_cache(maxsize=1 << 17)(lambda word: tokenizer(word).keys)
+    return memoized(lambda word: tokenizer(word).keys)
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,6 @@ class Vocabulary:
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
-
-    def ids(self, keys: Sequence[str]) -> list[int]:
-        index = self.index
-        return [index.get(key, UNKNOWN) for key in keys]
 
     def is_common(self, key: str) -> bool:
         """Whether the training documents usually wrote the word in lower case."""
