@@ -1,13 +1,15 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+import regex
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gistill.text.placeholders import tokenize_with_placeholders
-from gistill.text.quotes import balanced
-from gistill.text.scripts import script_of
-from gistill.text.tokens import tokenize
+from gistill.text import scripts
+from gistill.text.placeholders import PLACEHOLDERS, tokenize_with_placeholders
+from gistill.text.quotes import balanced, enclosures
+from gistill.text.scripts import script_counts, script_of
+from gistill.text.tokens import is_cjk, keys_of, tokenize, words_of
 from gistill.text.vocabulary import SPECIALS, Tokenizer
 
 PIECES = ["a", "N", "'t", "'s", "’", "3", ".", ",", " ", "\n", "-", "好", "。", "é", "\u0301", "🙂", "<s>", "%", "年"]
@@ -49,6 +51,18 @@ def test_a_token_is_a_character_a_word_a_number_or_a_mark():
     assert tokenize("Żółć paid 1,200.50 in 北京!").keys == ["żółć", "paid", "1,200.50", "in", "北", "京", "!"]
 
 
+def test_words_are_the_keys_without_the_marks():
+    assert keys_of("It's 好, (really)!") == ["it", "'s", "好", ",", "(", "really", ")", "!"]
+    assert words_of("It's 好, (really)!") == ["it", "'s", "好", "really"]
+    assert list(filter(is_cjk, keys_of("é 好。あa"))) == ["好", "あ"]
+
+
+@settings(max_examples=100, derandomize=True)
+@given(st.text("好𠮷豈⺀，。“》）！\u0301\u0903\u200d\ufe0f\U000e0100").map("好{}".format))
+def test_a_run_of_chinese_falls_into_its_graphemes(text):
+    assert tokenize(text).spans == [match.span() for match in regex.finditer(r"\X", text)]
+
+
 def test_placeholders_keep_their_values():
     tokens = tokenize_with_placeholders("2024年3月5日iPhone涨15.5%至88元★见http://example.com/a。", "Chinese")
     found = [(key, tokens.surface(at)) for at, key in enumerate(tokens.keys) if key.startswith("<")]
@@ -60,6 +74,7 @@ def test_placeholders_keep_their_values():
         ("<special>", "★"),
         ("<url>", "http://example.com/a"),
     ]
+    assert {key for key, _ in found} == PLACEHOLDERS
     assert tokenize_with_placeholders("NUM rose 5%", "Latin").keys == ["num", "rose", "<percent>"]
 
 
@@ -88,6 +103,17 @@ def test_training_targets(script, summary, expected):
 )
 def test_scripts(text, script):
     assert script_of(text) == script
+
+
+@settings(max_examples=100, derandomize=True)
+@given(st.text("azAZ09 _@[`{'\n£“—é好я"))
+def test_scripts_are_counted_alike_with_and_without_letters_beyond_ascii(text):
+    assert dict(script_counts(text)) == dict(scripts._count_words(text))
+
+
+def test_marks_pair_with_the_latest_of_their_kind():
+    found = enclosures(tokenize("[ ( ( aa ) 》 {"))
+    assert (found.pairs, found.unclosed, found.unopened) == ([(2, 4)], [0, 1, 6], [5])
 
 
 @pytest.mark.parametrize(

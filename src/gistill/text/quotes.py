@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gistill.text.tokens import Tokens, is_word
 
 _BRACKETS = dict(zip("([{《【", ")]}》】", strict=True))
+_ENCLOSING = frozenset({*_BRACKETS, *_BRACKETS.values(), '"', "'"})
 _QUOTE_PARTNERS = {"“": "”", "‘": "’", "«": "»", "「": "」", "``": "''", "`": "'", '"': '"', "'": "'", "„": "“"}
 _OPENER_OF = {closer: opener for opener, closer in reversed(_QUOTE_PARTNERS.items())} | {"'": "'"}
 
@@ -31,12 +32,12 @@ def _opens_quote(tokens: Tokens, at: int, inside: bool) -> bool:
 
 def enclosures(tokens: Tokens) -> Enclosures:
     pairs, unopened = [], []
-    stack: list[int] = []
-    for at, key in enumerate(tokens.keys):
+    # The marks that are still open, by the key that would close them.
+    waiting: dict[str, list[int]] = {}
+    for at in [at for at, key in enumerate(tokens.keys) if key in _ENCLOSING]:
+        key = tokens.keys[at]
         is_quote = key in ('"', "'")
-        if not (is_quote or key in _BRACKETS or key in _BRACKETS.values()):
-            continue
-        partners = [start for start in stack if _BRACKETS.get(tokens.keys[start], tokens.keys[start]) == key]
+        partners = waiting.setdefault(_BRACKETS.get(key, key), [])
         if key == '"' and not partners and at and tokens.keys[at - 1].isdigit() and not tokens.gap_before(at):
             continue  # inches
         if key in _BRACKETS or (is_quote and _opens_quote(tokens, at, bool(partners))):
@@ -47,10 +48,9 @@ def enclosures(tokens: Tokens) -> Enclosures:
                 and tokens.keys[at + 1][0].isdigit()
                 and tokens.keys[at + 1][-1] == "s"
             ):
-                stack.append(at)
+                partners.append(at)
         elif partners:
-            stack.remove(partners[-1])
-            pairs.append((partners[-1], at))
+            pairs.append((partners.pop(), at))
         # An apostrophe after a word is a possessive, and a bracket after "1" numbers a list.
         elif not (
             at
@@ -60,7 +60,7 @@ def enclosures(tokens: Tokens) -> Enclosures:
             )
         ):
             unopened.append(at)
-    return Enclosures(pairs, stack, unopened)
+    return Enclosures(pairs, sorted(at for marks in waiting.values() for at in marks), unopened)
 
 
 def balanced(tokens: Tokens) -> str:
