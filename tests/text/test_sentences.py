@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gistill.text.sentences import sentence_spans, split_sentences
+from gistill.text.sentences import sentences_of, split_sentences
 
 STORY = (
     "The council voted on Tuesday to rebuild the harbour bridge that Mayor Ana Ortiz closed in March. "
@@ -80,8 +80,9 @@ def test_a_heading_stays_apart_from_a_wrapped_paragraph():
 
 
 def test_spans_are_offsets_in_the_text_as_given():
-    assert sentence_spans("  Żółć  🙂 left.\r\n\r\n好。对！ ") == [(2, 15), (19, 21), (21, 23)]
-    assert sentence_spans(" \n\t") == []
+    found = sentences_of("  Żółć  🙂 left.\r\n\r\n好。对！ ")
+    assert list(found) == [(2, 15, "Żółć 🙂 left."), (19, 21, "好。"), (21, 23, "对！")]
+    assert list(sentences_of(" \n\t")) == []
 
 
 PIECES = [*"aB1 \n\r\t.!?\"'”)。好，…\x1c\u2028\xa0\ud800", "Dr. ", " . ", "and some more words to wrap"]
@@ -90,7 +91,7 @@ PIECES = [*"aB1 \n\r\t.!?\"'”)。好，…\x1c\u2028\xa0\ud800", "Dr. ", " . "
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text())
 def test_spans_are_trimmed_ordered_and_cover_the_text(text):
-    spans = sentence_spans(text)
+    spans = [(start, end) for start, end, _ in sentences_of(text)]
     pieces = [text[start:end] for start, end in spans]
     edges = [edge for span in spans for edge in span]
     assert edges == sorted(edges)
@@ -102,10 +103,11 @@ def test_spans_are_trimmed_ordered_and_cover_the_text(text):
 
 
 @pytest.mark.parametrize(
-    ("unit", "repeats", "count"), [("=", 100_000, 1), ("word ", 400_000, 1), ("好。", 30_000, 30_000)]
+    ("unit", "repeats", "count"),
+    [("=", 100_000, 1), (".", 100_000, 1), ("word ", 400_000, 1), ("好。", 30_000, 30_000)],
 )
 def test_long_input(unit, repeats, count):
-    assert len(sentence_spans(unit * repeats)) == count
+    assert len(split_sentences(unit * repeats)) == count
 
 
 @pytest.mark.parametrize("word", ["May", "no", "ill", "me", "art"])

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 import regex
 
-from gistill.text.sentences import sentence_spans
+from gistill.text.sentences import sentences_of
 from gistill.text.tokens import CLAUSE_ENDS, is_word, tokenize
 from gistill.text.vocabulary import Tokenizer
 from gistill.text.wrapping import unwrap
@@ -52,8 +52,8 @@ def _pieces(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _sentences(document: str) -> Iterator[tuple[int, int, str, list[str]]]:
-    for start, end in sentence_spans(document):
-        keys = keys_of(text := unwrap(document[start:end]))
+    for start, end, text in sentences_of(document):
+        keys = keys_of(text)
         if len(keys) > _LONGEST_SENTENCE:
             for left, right in _pieces(document[start:end]):
                 text = unwrap(document[start + left : start + right])
