@@ -13,6 +13,7 @@ PATTERNS = [
     value for module in (sentences, tokens, wrapping) for value in vars(module).values() if isinstance(value, Pattern)
 ]
 PIECES = [*"aBN1 .!?,:'\"`()[]-_#\r\n\x1c\x7f", "n't", "'s", "cannot", "-RRB-", "Ms", "May", "was ", " said.", "Ana: "]
+PIECES += ["it.", "11 We", "[3, 4] ", "[^x] ", "I went"]
 
 
 @settings(max_examples=200, derandomize=True)

@@ -18,6 +18,12 @@ _TRAILING = Pattern(_CLOSING)
 _STOPS = Pattern(rf"([\p{{STerm}}…][\p{{STerm}}…]*(?: \.(?!\S))*){_CLOSING}")
 _ENCLOSING = Pattern(r"""["“”„‘«»`()\[\]{}<>「」『』'’](?!(?<=\w['’])\w)""")
 _LONE_QUOTE = Pattern(r"""["'`](?!\S)(?:(?<!\S.)|(?<=\w'))""")
+# A note's mark on a sentence's end. A bare number is one only between a word and a capital, unlike 2.8 or v1.2.
+_NUMBERS = r"\d{1,3}(?:(?:, ?|[-–])\d{1,3}){0,20}"
+_NOTE = Pattern(
+    rf"(?:\[(?:{_NUMBERS}|\^[\w-]{{1,30}})\]){{1,20}}(?= [^a-z])"
+    rf"""|(?:(?<=[a-z][a-z)]\.)|(?<=[a-z]\.["”])){_NUMBERS}(?= ["“]?[\p{{Lu}}])"""
+)
 _WORD = Pattern(r"[\p{L}\p{N}]")
 _NUMBERING = Pattern(r" ?(?:\d{1,2}|[A-Za-z]|[IVX]{1,4}) ?\.")
 _NO_PLURAL = Pattern(r"\b(?:is|as|was|his|says|calls) $")
@@ -61,6 +67,7 @@ def _sentences(line: str) -> Iterator[str]:
     # In pre-tokenized text, a full stop that was left on its word belongs to an abbreviation.
     tokenized = line.islower() and (" . " in line or line.endswith(" ."))
     find_word, is_numbering = _WORD.compiled_for(line).search, _NUMBERING.compiled_for(line).fullmatch
+    match_note = _NOTE.compiled_for(line).match
     start = 0
     word = find_word(line)
     for stop in _STOPS.compiled_for(line).finditer(line):
@@ -73,7 +80,11 @@ def _sentences(line: str) -> Iterator[str]:
             continue
         if closing:
             end = _after_lone_quotes(line, end, closing)
-        if _ends_sentence(line, at, mark, end) and (word := find_word(line, end)):
+        if note := match_note(line, end):
+            ends, end = _ends_with_a_space(line, at + len(mark), note.end() + 1), note.end()
+        else:
+            ends = _ends_sentence(line, at, mark, end)
+        if ends and (word := find_word(line, end)):
             yield line[start:end].lstrip()
             start = end
     yield line[start:].lstrip()
@@ -134,6 +145,12 @@ def _ends_sentence(line: str, at: int, mark: str, end: int) -> bool:
     if mark == "." and (word := _MISJUDGED.before(line, at)) and (word["title"] or following.isupper()):
         return not word["title"]
     return _sentencex_splits(line, at + len(mark))
+
+
+def _ends_with_a_space(line: str, left: int, right: int) -> bool:
+    """Whether a sentence would end at `left`, if just a space stood from there to `right`."""
+    before = line[max(left - _CONTEXT, 0) : left]
+    return _sentencex_splits(f"{before} {line[right : right + _CONTEXT]}", len(before))
 
 
 def _sentencex_splits(line: str, at: int) -> bool:
