@@ -34,6 +34,8 @@ CHINESE = (
         "It was shown.[3, 4] |We extend it.[^x] |We test it.[1][5–7] |Does it hold?[^note-2] |It does.",
         "It rose 2.8 per cent in v1.2 We Love, at No.10 Downing Street, says the Sept.11 Commission.",
         "See fig.3 A and Li et al.[3, 4] for more on data.1 and data.2 files.",
+        "I did it myself.|I went home.|It's late, isn't it?|However, we stayed.",
+        "In the U.S.A we use ASP.NET and call file.Name() or list.It() on user.Name at Amazon.In today.",
         "Really?! |Yes.",
         "the u.s. army left . |ms. clark said no . |it cost 6.5 . |why ? |nobody knows .",
         'he said : " we won . |it is over . " |" why ? " she asked . |" no . " |they left .',

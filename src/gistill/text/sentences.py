@@ -24,6 +24,11 @@ _NOTE = Pattern(
     rf"(?:\[(?:{_NUMBERS}|\^[\w-]{{1,30}})\]){{1,20}}(?= [^a-z])"
     rf"""|(?:(?<=[a-z][a-z)]\.)|(?<=[a-z]\.["”])){_NUMBERS}(?= ["“]?[\p{{Lu}}])"""
 )
+# Where the space after a stop was forgotten, only a word that opens sentences tells them from ASP.NET or user.Name.
+_RUN_ON = Pattern(
+    r"(?<=[a-z]{2}[.!?])(?:I|You|He|She|It|We|They|My|Your|His|Her|Its|Our|Their|The|This|That|These|Those|There"
+    r"|And|But|So|Then|However)(?:,? \w|['’][a-z])"
+)
 _WORD = Pattern(r"[\p{L}\p{N}]")
 _NUMBERING = Pattern(r" ?(?:\d{1,2}|[A-Za-z]|[IVX]{1,4}) ?\.")
 _NO_PLURAL = Pattern(r"\b(?:is|as|was|his|says|calls) $")
@@ -135,7 +140,7 @@ def _ends_sentence(line: str, at: int, mark: str, end: int) -> bool:
         # Before Chinese, a stop ends a sentence unless it follows a list number or an initial.
         return "…" not in mark and ".." not in mark and not _LIST_NUMBER.before(line, end)
     if not spaced:
-        return False
+        return bool(_RUN_ON.compiled_for(line).match(line, end)) and _ends_with_a_space(line, end, end)
     if quoted and mark != "." and _ATTRIBUTION.compiled_for(line).match(line, end):
         return False
     if before == " " and mark in ".?!":
