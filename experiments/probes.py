@@ -7,7 +7,7 @@ import torch
 from torch.nn import functional as F
 
 from gistill.files import Pair
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
 from gistill.text.vocabulary import PAD
 from gistill.training.validation import Validator
 

@@ -14,6 +14,7 @@ from typing import Any
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # as the command does
 
 from filelock import FileLock, Timeout
+from gistill.summarizing.own_writer import OwnWriter
 from probes import probe
 from torch import Tensor
 
@@ -21,9 +22,8 @@ import gistill
 from gistill.files import Pair, Pairs, open_corpus
 from gistill.files.atomic import write_atomically
 from gistill.models.devices import choose_device
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
 from gistill.settings import as_dict, change
-from gistill.summarizing.own_writer import OwnWriter
 from gistill.training.checkpoint import CHECKPOINT, Checkpoint
 from gistill.training.data import sample
 

@@ -20,7 +20,7 @@ import torch
 import gistill
 from gistill.files import Pairs, open_corpus
 from gistill.models.devices import choose_device
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
 from gistill.settings import change
 from gistill.training.calibration import calibrate
 from gistill.training.checkpoint import CHECKPOINT, Checkpoint

@@ -10,8 +10,8 @@ from models import test_contract
 from search import test_search
 
 import gistill
-from gistill.models.folder import Model
 from gistill.models.network import ENCODERS
+from gistill.runtime.live import Model
 from gistill.settings import PRESETS, ModelSettings, Settings
 
 ROOT = Path(__file__).parent.parent

@@ -4,8 +4,9 @@ import random
 
 import torch
 
-from gistill.models.batch import Example, collate
-from gistill.models.folder import Model
+from gistill.models.batch import collate
+from gistill.models.inputs import Example
+from gistill.runtime.live import Model
 from gistill.settings import PRESETS, change, preset_settings
 from gistill.text.vocabulary import SPECIALS, Vocabulary
 

@@ -13,11 +13,11 @@ def main() -> None:
     with report.loading():
         import literal_gign
         import torch
+        from gistill.search import NoRepeats, search
+        from gistill.summarizing.own_writer import OwnWriter
         from paper_model import paper_model
 
         from gistill.models.batch import Example, collate
-        from gistill.search import NoRepeats, search
-        from gistill.summarizing.own_writer import OwnWriter
 
         model = paper_model(pairs)
     network, writer = model.network.eval(), OwnWriter(model)

@@ -5,7 +5,7 @@ from itertools import chain
 
 import torch
 
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
 from gistill.settings import preset_settings
 from gistill.text.vocabulary import SPECIALS, Vocabulary
 

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from gistill.errors import GistillError
+from gistill.errors import GistillError, require_training
 
 if TYPE_CHECKING:
     from gistill.evaluation import evaluate
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = ["GistillError", "Span", "Summarizer", "Summary", "clean", "evaluate", "rouge", "summarize", "train"]
 
-# Loaded on first use, since most of them import torch.
+# Loaded on first use, so that each pays only for its own imports.
 _HOMES = {
     "Span": "summarizing",
     "Summarizer": "summarizing",
@@ -30,6 +30,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'gistill' has no attribute {name!r}")
+    if _HOMES[name].startswith("training"):
+        require_training(f"gistill.{name}")
     return getattr(importlib.import_module(f"gistill.{_HOMES[name]}"), name)
 
 

@@ -15,8 +15,8 @@ import torch
 from gistill import GistillError, Summary
 from gistill.bulk.dealing import _in_order
 from gistill.files import Document
-from gistill.models.batch import Example
 from gistill.models.devices import device_of_rank
+from gistill.models.inputs import Example
 from gistill.ranks.joining import fair_threads
 from gistill.text.vocabulary import PAD
 from gistill.training.losses import StepSize

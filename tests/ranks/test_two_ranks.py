@@ -12,7 +12,7 @@ import pytest
 import torch
 from on_ranks import QUICK, ROWS, STEPS, finish, launch, weights
 
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
 from gistill.training.checkpoint import Checkpoint
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gistill import GistillError
 from gistill.files import open_corpus
-from gistill.models.batch import Example
+from gistill.models.inputs import Example
 from gistill.settings import preset_settings
 from gistill.text.digest import digest
 from gistill.text.vocabulary import Tokenizer

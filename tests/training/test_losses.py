@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import tiny
 import torch
-
-from gistill.models.batch import Example
 from gistill.search import Draft
+
+from gistill.models.inputs import Example
 from gistill.settings import LossSettings, change, preset_settings
 from gistill.text.vocabulary import END, LINE
 from gistill.training import self_critical

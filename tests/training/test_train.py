@@ -19,7 +19,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import gistill
 from gistill import GistillError, Summarizer
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
 from gistill.settings import PRESETS
 from gistill.training import loop, run
 from gistill.training.checkpoint import Checkpoint

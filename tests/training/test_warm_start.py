@@ -3,7 +3,7 @@ import tiny
 import torch
 
 from gistill.errors import GistillError
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
 from gistill.settings import change
 from gistill.training.warm_start import take_weights
 

@@ -2,7 +2,8 @@ import pytest
 import torch
 from explained import SHORT, STORY, dictated, summarizer
 
-from gistill.models.batch import Example, collate
+from gistill.models.batch import collate
+from gistill.models.inputs import Example
 from gistill.summarizing.trace import trace
 from gistill.text.vocabulary import START
 

@@ -12,6 +12,7 @@ import typer
 from gistill.cli.clean import clean
 from gistill.cli.evaluate import evaluate
 from gistill.cli.explain import explain
+from gistill.cli.export import export
 from gistill.cli.rate import rate
 from gistill.cli.serve import serve
 from gistill.cli.summarize import summarize
@@ -20,7 +21,7 @@ from gistill.errors import GistillError
 from gistill.text.terminal import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (summarize, train, evaluate, clean, explain, serve):
+for command in (summarize, train, export, evaluate, clean, explain, serve):
     app.command()(command)
 app.add_typer(rate, name="rate")
 

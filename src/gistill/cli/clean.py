@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
+from gistill.errors import require_training
+
 _FILTER, _DATA = "Finding unrelated pairs", "Reading the data"
 
 
@@ -36,6 +38,7 @@ def clean(
     ] = None,
 ) -> None:
     """Remove duplicates, leaks and bad summaries from a corpus, into a new folder."""
+    require_training("gistill clean")
     from gistill.training import cleaning
 
     # An option that was not given is left to the library's default.

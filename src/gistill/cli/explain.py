@@ -41,7 +41,7 @@ def explain(
     from gistill.text.terminal import printable
     from gistill.views.choosing import choose_documents
 
-    Options(model, max_words, max_chars, plain, extractive, beam, device)  # refuses mistakes before torch is imported
+    options = Options(model, max_words, max_chars, plain, extractive, beam, device)
     if not inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise GistillError("there is nothing to explain. Name a file, or pipe a text in.")
     # Where the shell redirects a file to standard input, that file is an input too.
@@ -50,14 +50,13 @@ def explain(
     documents = choose_documents(read_documents(inputs or ["-"], column=column), place, row, together)
 
     from gistill.summarizing import Summarizer
+    from gistill.summarizing.summarizer import checked
     from gistill.summarizing.trace import trace
     from gistill.views.explanation import explanation_page
 
     summarizer, texts = Summarizer.load(model, device), [document.text for document in documents]
-    summary = summarizer.summarize(
-        texts, max_words=max_words, max_chars=max_chars, plain=plain, extractive=extractive, beam=beam
-    )
+    summary = checked(summarizer.summarize_batch([texts], options)[0])
     names = ["standard input" if document.id == "-" else document.id for document in documents]
-    write_atomically(output.resolve(), explanation_page(trace(summarizer, texts, summary, extractive), names))
+    write_atomically(output.resolve(), explanation_page(trace(summarizer, texts, summary), names))
     typer.echo(printable(summary.text))
     typer.echo(f"Wrote {output}", err=True)

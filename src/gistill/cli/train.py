@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from gistill.errors import GistillError
+from gistill.errors import GistillError, require_training
 
 _MODEL, _BUDGET, _DATA = "The model", "The budget (choose one; 10 minutes by default)", "Reading the data"
 
@@ -43,6 +43,7 @@ def train(
             raise GistillError(f'--set takes KEY=VALUE, such as loss.rl=0, not "{change}".')
         settings[key.strip()] = value.strip().strip("\"'")
 
+    require_training("gistill train")
     from gistill.training import run
 
     run.train(

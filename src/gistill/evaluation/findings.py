@@ -8,10 +8,12 @@ from operator import attrgetter
 
 import regex
 
-from gistill.evaluation.lowercase import english_vocabulary, with_capitals
-from gistill.summarizing.source import Source, words_of
-from gistill.summarizing.trust import Checker
+from gistill.evaluation.lowercase import with_capitals
+from gistill.runtime.locating import english_vocabulary
+from gistill.summarizing.check import Checker
+from gistill.summarizing.source import Source
 from gistill.text.sentences import split_sentences
+from gistill.text.tokens import words_of
 
 SIZES = (1, 2, 3, 4)
 Gram = tuple[str, ...]
@@ -39,7 +41,7 @@ class Inspector:
     """Reads one pair's documents once, for all its summaries. Without documents, nothing is unsupported."""
 
     def __init__(self, documents: Sequence[str]) -> None:
-        self._source = Source([_unsegmented(document) for document in documents])
+        self._source = Source.of([_unsegmented(document) for document in documents])
         self._checker = Checker(self._source, english_vocabulary().is_common) if documents else None
 
     @cached_property

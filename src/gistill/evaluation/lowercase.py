@@ -1,12 +1,10 @@
 """Telling English names from common words where capitals do not, by the bundled model's vocabulary."""
 
-import json
 from functools import cache
-from importlib.resources import files
 
 from gistill.metric.stemmer import stem
+from gistill.runtime.locating import english_vocabulary
 from gistill.text.tokens import is_word, tokenize
-from gistill.text.vocabulary import Vocabulary
 
 
 def with_capitals(text: str) -> str:
@@ -25,12 +23,6 @@ def _is_likely_name(key: str) -> bool:
     if key in vocabulary.index:
         return not vocabulary.is_common(key)
     return key.isascii() and stem(key) not in _common_stems()
-
-
-@cache
-def english_vocabulary() -> Vocabulary:
-    """Read from its file, since loading the model would import torch."""
-    return Vocabulary(**json.loads(files("gistill").joinpath("bundled", "en", "vocabulary.json").read_bytes()))
 
 
 @cache

@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-from gistill.errors import GistillError
+from gistill.errors import GistillError, UnfitText
 
 MAX_DOCUMENT_CHARS = 2_000_000
 MAX_FILE_BYTES = 200_000_000  # of a file that has to be read whole
@@ -13,7 +13,7 @@ MAX_LINE_CHARS = 20_000_000  # of one line of a table: room for the longest docu
 
 def check_document_size(characters: int, place: object) -> None:
     if characters > MAX_DOCUMENT_CHARS:
-        raise GistillError(
+        raise UnfitText(
             f"{place}: the text is over the limit of {MAX_DOCUMENT_CHARS:,} characters. Split it into parts."
         )
 

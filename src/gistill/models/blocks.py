@@ -29,14 +29,14 @@ class MultiHeadAttention(nn.Module):
     def project(self, source: Tensor) -> Tensor:
         """[batch, length, source size] to keys and values, [batch, 2, heads, length, head size]."""
         both = self.activation(self.keys_and_values(source))
-        return both.unflatten(-1, (2, self.heads, -1)).permute(0, 2, 3, 1, 4)
+        return both.view(*source.shape[:2], 2, self.heads, -1).permute(0, 2, 3, 1, 4)
 
     def forward(self, states: Tensor, projected: Tensor, visible: Tensor) -> tuple[Tensor, Tensor]:
         """The attended values [batch, queries, size] and the weights [batch, heads, queries, length].
 
         `visible` broadcasts to the weights and is True where a query may look.
         """
-        queries = self.activation(self.queries(states)).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        queries = self.activation(self.queries(states)).view(*states.shape[:2], self.heads, -1).transpose(1, 2)
         keys, values = projected.unbind(1)
         scores = (queries * queries.shape[-1] ** -0.5) @ keys.transpose(2, 3)
         weights = scores.float().masked_fill(~visible, -torch.inf).softmax(-1)

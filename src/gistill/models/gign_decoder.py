@@ -39,7 +39,7 @@ class GignDecoder(Decoder):
 
     def start(self, source: Encoded) -> GignState:
         hidden, cell = self.bridge(source.final).float().tanh().chunk(2, dim=1)
-        written = self.written.empty(len(hidden)) if self.written else None
+        written = self.written.empty(hidden.shape[0]) if self.written else None
         return GignState(
             hidden.contiguous(), cell.contiguous(), torch.zeros_like(source.mask, dtype=torch.float), written
         )
@@ -62,8 +62,8 @@ class GignDecoder(Decoder):
         written = pool = None
         if self.written and state.written:
             written, pool = self.written.read(state.written), self.written.advance(state.written, hidden)
-        query, gist = self._guide(source, hidden.unflatten(0, shape), written)
-        attention = self.attention(keys, source.mask, query, trail, state.covered.unflatten(0, shape))
+        query, gist = self._guide(source, hidden.view(*shape, -1), written)
+        attention = self.attention(keys, source.mask, query, trail, state.covered.view(*shape, -1))
         decoded = Decoded(torch.cat([query, attention @ source.states], dim=2), attention, gist=gist)
         return decoded, GignState(hidden, cell, state.covered + attention.flatten(0, 1), pool)
 

@@ -55,8 +55,9 @@ class GistPool(nn.Module):
     def advance(self, pool: RunningPool, state: Tensor) -> RunningPool:
         """Take in one more decoder state [rows, input], at a cost that does not grow with the summary."""
         score = self._scores(state)
-        log_total = torch.logaddexp(pool.log_total, score)
-        value = self.values(state).unflatten(-1, (self.heads, -1)).float()
+        # This is logaddexp, which cannot be exported.
+        log_total = torch.maximum(pool.log_total, score) + (-(pool.log_total - score).abs()).exp().log1p()
+        value = self.values(state).view(-1, self.heads, self.head_size).float()
         return RunningPool(pool.mean.lerp(value, (score - log_total).exp()[..., None]), log_total)
 
     def read(self, pool: RunningPool) -> Tensor:

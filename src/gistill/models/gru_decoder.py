@@ -65,7 +65,7 @@ class GruDecoder(Decoder):
         return self.attention.keys(source.states)
 
     def start(self, source: Encoded) -> GruState:
-        hidden = self.bridge(source.final).tanh().unflatten(1, (len(self.cells), -1))
+        hidden = self.bridge(source.final).tanh().view(source.final.shape[0], len(self.cells), -1)
         return GruState(hidden, torch.zeros_like(hidden[:, 0]))
 
     def _reads(self, source: Encoded) -> _Reads:
@@ -73,7 +73,9 @@ class GruDecoder(Decoder):
         join = Reused(self.join.weight.T)
         if self.bilinear and (levels := source.levels):
             return _Reads(
-                cells, join, *map(Reused, (levels.shallow, levels.high, self.bilinear.weight.T, levels.high.mT))
+                cells,
+                join,
+                *map(Reused, (levels.shallow, levels.high, self.bilinear.weight.T, levels.high.transpose(1, 2))),
             )
         return _Reads(cells, join, Reused(source.states))
 
@@ -89,12 +91,12 @@ class GruDecoder(Decoder):
             below = self.dropout(below) if layers else below
             below = _gru_step(given(below) + cell.bias_ih, recurrent(hidden) + cell.bias_hh, hidden)
             layers.append(below)
-        top = below.unflatten(0, inputs.shape[:2])
+        top = below.view(*inputs.shape[:2], -1)
         attention = self.attention(keys, source.mask, top, trail) if self.attention else None
         context = source.final[:, None].expand(-1, top.shape[1], -1) if attention is None else reads.shallow(attention)
         high_attention = None
         if reads.bilinear and reads.high and reads.high_scores:
-            scores = reads.high_scores(reads.bilinear(below).unflatten(0, top.shape[:2]))
+            scores = reads.high_scores(reads.bilinear(below).view(*top.shape[:2], -1))
             high_attention = scores.float().masked_fill(~source.mask[:, None], -torch.inf).softmax(-1)
             context = torch.cat([context, reads.high(high_attention)], dim=2)
         joint = (reads.join(context.flatten(0, 1)) + self.join.bias).tanh()

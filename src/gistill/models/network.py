@@ -6,12 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from gistill.models.batch import CUES, Batch
+from gistill.models.batch import Sources
 from gistill.models.decoder import Decoded, Decoder
 from gistill.models.encoders import Encoded, MultiLevelEncoder, RecurrentEncoder, TransformerEncoder
 from gistill.models.gign_decoder import GignDecoder
 from gistill.models.gist import GistPool
 from gistill.models.gru_decoder import GruDecoder
+from gistill.models.inputs import CUES
 from gistill.models.output import Output
 from gistill.models.rows import Rows
 from gistill.models.salience import SalienceHead
@@ -59,8 +60,7 @@ class State(Rows):
 class Step:
     log_probs: Tensor  # [batch, beams, generated + own words]
     state: State
-    decoded: Decoded  # attention and gist, for whoever wants a trace
-    generating: Tensor | None  # [batch, beams] the copy gate
+    signals: dict[str, Tensor]  # the copy gate, attention and gist, for whoever wants a trace
 
 
 @dataclass(frozen=True)
@@ -102,31 +102,29 @@ class Network(nn.Module):
             return embedded * F.dropout(torch.ones_like(embedded[:, :1]), self.settings.dropout)
         return embedded
 
-    def encode(self, batch: Batch) -> Memory:
-        embedded = self._embed(batch.source)
+    def _read(self, ids: Tensor, cues: Tensor) -> tuple[Encoded, Tensor | None]:
+        """The encoded source, and the salience head's logits."""
+        embedded = self._embed(ids)
         if self.cues is not None:
-            active = embedded.new_zeros(*batch.source.shape, CUES).scatter_(2, batch.cues, 1.0)
+            active = embedded.new_zeros(*ids.shape, CUES).scatter_(2, cues, 1.0)
             embedded = embedded + active @ self.cues
-        source = self.encoder(embedded, batch.source != PAD)
+        source = self.encoder(embedded, ids != PAD)
         if self.gist:
             source = replace(source, gist=self.gist(source.states, source.mask))
-        salience = self.salience(source.states, source.gist) if self.salience else None
+        return source, self.salience(source.states, source.gist) if self.salience else None
+
+    def chances(self, ids: Tensor, cues: Tensor) -> Tensor:
+        """[batch, source, 3] that a summary has each token, has it twice, and has its bigram."""
+        _, logits = self._read(ids, cues)
+        assert logits is not None, "this network has no salience head"
+        return logits.sigmoid()
+
+    def encode(self, batch: Sources) -> Memory:
+        source, salience = self._read(batch.source, batch.cues)
         return Memory(source, self.decoder.keys(source), batch.copies, batch.own_words, salience)
 
-    def narrow(self, memory: Memory, rows: Tensor, starts: Tensor, ends: Tensor) -> Memory:
-        """One row for each stretch of a document: its tokens alone can be attended, under the document's gist."""
-        positions = starts[:, None] + torch.arange(int((ends - starts).max()), device=rows.device)
-        mask = positions < ends[:, None]
-        places = rows[:, None], positions * mask
-
-        def cut(tensor: Tensor) -> Tensor:
-            return tensor[places] if tensor.ndim == 3 else tensor[rows]
-
-        source = replace(memory.source.map(cut), mask=mask)
-        return Memory(source, self.decoder.keys(source), memory.copies[places] * mask, memory.own_words[rows], None)
-
     def start(self, memory: Memory) -> State:
-        trail = torch.zeros_like(memory.copies, dtype=torch.int8) if self.trail else None
+        trail = torch.zeros_like(memory.copies, dtype=torch.int32) if self.trail else None
         return State(self.decoder.start(memory.source), trail)
 
     def _inputs(self, memory: Memory, tokens: Tensor, trail: Tensor | None) -> Tensor:
@@ -139,21 +137,18 @@ class Network(nn.Module):
         """Predict what follows the output ids `tokens` [batch, beams]."""
         trail = None
         if state.trail is not None:
-            trail = extend_trail(state.trail.unflatten(0, tokens.shape), memory.copies, tokens)
+            trail = extend_trail(state.trail.view(*tokens.shape, -1), memory.copies, tokens)
         inputs = self._inputs(memory, tokens, trail)
         decoded, decoder_state = self.decoder.step(memory.source, memory.keys, state.decoder, inputs, trail)
         generating = self.output.generating(decoded.features, inputs)
         log_probs = self.output.all_words(
-            self.embedding.weight,
-            decoded.features,
-            generating,
-            decoded.attention,
-            memory.copies,
-            memory.own_words.shape[1],
+            self.embedding.weight, decoded.features, generating, decoded.attention, memory.copies, memory.own_words
         )
-        return Step(
-            log_probs, State(decoder_state, None if trail is None else trail.flatten(0, 1)), decoded, generating
-        )
+        signals = {"generating": generating, "attention": decoded.attention, "high_attention": decoded.high_attention}
+        if self.settings.gist == "remaining" and memory.source.gist is not None:
+            signals |= {"gist": decoded.gist, "whole_gist": memory.source.gist[:, None]}
+        state = State(decoder_state, None if trail is None else trail.flatten(0, 1))
+        return Step(log_probs, state, {name: signal for name, signal in signals.items() if signal is not None})
 
     def teacher_force(self, memory: Memory, target: Tensor, mask: Tensor | None = None) -> Forced:
         """What `step` would give for the output ids `target` [batch, target] alone.

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from gistill.kernels.normalizer import target_logits
 from gistill.models.dropout import Dropout
@@ -39,21 +40,20 @@ class Output(nn.Module):
         generating: Tensor | None,
         attention: Tensor | None,
         copies: Tensor,
-        own: int,
+        own_words: Tensor,
     ) -> Tensor:
         """Log-probabilities [batch, n, generated + own words] (Eq. 5), for search: they have no gradient.
 
         The vocabulary is large, so they are made in place, and only the source's words are mixed.
         """
-        hidden, words = self.narrow(self.dropout(features)).float(), len(self.bias)
-        scores = hidden.new_empty(*hidden.shape[:2], words + own)
-        scores[..., words:] = -torch.inf
-        torch.addmm(self.bias, hidden.flatten(0, 1), self._word_vectors(table).T, out=scores.flatten(0, 1)[:, :words])
-        torch.log_softmax(scores, 2, out=scores)
+        hidden = self.narrow(self.dropout(features))
+        scores = F.linear(hidden, self._word_vectors(table), self.bias).float().log_softmax(2)
         if generating is None or attention is None:
             return scores
         generating, places = generating[..., None], copies[:, None].expand_as(attention)
-        generated = scores.add_((generating + _FLOOR).log()).gather(2, places).exp()
+        never = scores.new_full((*scores.shape[:2], own_words.shape[1]), -torch.inf)
+        scores = torch.cat([scores.add_((generating + _FLOOR).log()), never], dim=2)
+        generated = scores.gather(2, places).exp()
         # A word's places all get the sum over them.
         mixed = scores.scatter_(2, places, generated).scatter_add_(2, places, attention * (1 - generating))
         return scores.scatter_(2, places, (mixed.gather(2, places) + _FLOOR).log())

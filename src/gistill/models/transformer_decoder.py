@@ -34,7 +34,7 @@ class DecoderBlock(nn.Module):
         causal = torch.ones(states.shape[1], seen.shape[3], dtype=torch.bool, device=states.device).tril(past.shape[3])
         states = self.after_own(states, self.own(states, seen, causal)[0])
         # A document's beams query its keys together.
-        attended, weights = self.cross(states.reshape(len(keys), -1, states.shape[2]), keys, mask[:, None, None])
+        attended, weights = self.cross(states.reshape(keys.shape[0], -1, states.shape[2]), keys, mask[:, None, None])
         return self.feed_forward(self.after_cross(states, attended.view_as(states))), seen, weights.mean(1)
 
 
@@ -50,7 +50,7 @@ class TransformerDecoder(Decoder):
         return torch.stack([cast(DecoderBlock, block).cross.project(source.states) for block in self.blocks], dim=1)
 
     def start(self, source: Encoded) -> TransformerState:
-        return TransformerState(source.states.new_zeros(len(source.mask), *self.empty_past))
+        return TransformerState(source.states.new_zeros(source.mask.shape[0], *self.empty_past))
 
     def _extend(
         self, source: Encoded, keys: Tensor, state: TransformerState, inputs: Tensor
@@ -60,7 +60,7 @@ class TransformerDecoder(Decoder):
         for block, past, block_keys in zip(self.blocks, state.past.unbind(1), keys.unbind(1), strict=True):
             states, seen, attention = block(states, past, block_keys, source.mask)
             pasts.append(seen)
-        features = states.reshape(len(keys), -1, self.feature_size)
+        features = states.reshape(keys.shape[0], -1, self.feature_size)
         return Decoded(features, attention), TransformerState(torch.stack(pasts, dim=1))
 
     def step(

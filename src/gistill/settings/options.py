@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypedDict
 
 from gistill.errors import GistillError
 
@@ -21,6 +22,16 @@ def check_model(name: str | Path) -> None:
     is_local = isinstance(name, Path) or path.is_file() or (len(path.parts) > 1 and Path(path.parts[0]).exists())
     if not path.is_dir() and (is_local or not _HUB_NAME.fullmatch(str(name))):
         raise GistillError(f"there is no model folder {name}. Give en, zh, bart, a model's folder or its hub name.")
+
+
+class Keywords(TypedDict, total=False):
+    """The options that each call may set anew."""
+
+    max_words: int | None
+    max_chars: int | None
+    plain: bool | None
+    extractive: bool
+    beam: int | None
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,9 @@
 """Whether a sentence makes sense once it is taken out of its text."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 
-import regex
-
-from gistill.summarizing.limits import is_closed
-from gistill.summarizing.source import keys_of, words_of
+from gistill.text.closing import is_closed
 from gistill.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
@@ -19,23 +15,24 @@ from gistill.text.english import (
     looks_finite,
     word_set,
 )
+from gistill.text.patterns import Pattern
 from gistill.text.quotes import enclosures
-from gistill.text.tokens import is_cjk, is_word, tokenize
+from gistill.text.tokens import is_cjk, is_word, keys_of, tokenize, words_of
 
-_FURNITURE = regex.compile(
+_FURNITURE = Pattern(
     r"""(?ix)
     \b(?: scroll\ down | click\ here | read\ more | all\ rights\ reserved | contributed\ to\ this\ (?:report|story)
         | getty\ images | (?:file|stock)\ (?:photo|image|picture) | (?:photo|image|picture)(?:graph)?s?(?:\ credit)?:
         | we\ use\ cookies | intended\ recipient )
   | [©|] | 责任编辑 | 点击(?:查看|链接|阅读) | 扫码关注 | 版权所有
-  | ^(?: by\ (?-i:\p{Lu}\S+\ \p{Lu}[\w-]+) (?: $ | \.$ | ,\ (?-i:\p{Lu}) | \ for | \ and )
+  | ^(?: by\ (?-i:[\p{Lu}]\S+\ [\p{Lu}][\w-]+) (?: $ | \.$ | ,\ (?-i:[\p{Lu}]) | \ for | \ and )
        | (?: published | (?:last\ )?updated | editor's\ note | from | to | cc | date | sent | subject | re | source
            | keywords | watch | read | related | video )\ ?:
        | (?:fig(?:ure|\.)|table)\ ?\d+\ ?[.:]
        | (?:dear|hi|hello|thanks|thank\ you|regards|best\ wishes|sincerely|cheers)\b .{0,50}$
        | (?:i\ )?hope\ (?:you|this|all) | (?:please\ )?let\ (?:me|us)\ know | sign\ up | subscribe | follow\ us )"""
 )
-_LINK = regex.compile(r"https?://|www\.|\S@\w")
+_LINK = Pattern(r"https?://|www\.|\S@\w")
 # A caption tells in the present tense what a named person is doing.
 _CAPTION_VERBS = word_set(
     """celebrates celebrate poses pose smiles arrives walks stands sits leaps slots scores heads fires speaks waves
@@ -46,14 +43,14 @@ _BACK_REFERENCES = THIRD_PERSON | POINTERS | frozenset("他她它这其该此")
 _HERE_AND_NOW = word_set(
     "paper study report work article week weekend month year morning evening season summer winter time"
 )
-_LABEL = regex.compile(r"([#\p{Lu}][\w#]{1,20}(?: \p{Lu}\w{1,20})?): ")
+_LABEL = Pattern(r"^([#\p{Lu}][\w#]{1,20}(?: [\p{Lu}]\w{1,20})?): ")
 _OPENING_WORDS = 7
 FRAGMENT = 0.3  # the doubt in what is not a whole statement
+NO_STATEMENT = 0.5  # and in what is hardly one at all
 _LONGEST_QUOTATION = 6
 _FARTHEST_ANTECEDENT = 5
 
 
-@lru_cache(maxsize=4096)
 def doubt_of(text: str) -> float:
     """0 for a sentence of running text, up to 1 for one that no summary should hold."""
     tokens = tokenize(text)
@@ -97,7 +94,7 @@ def _leans_back(text: str) -> bool:
 def _speaker(sentences: Sequence[str], number: int) -> str | None:
     """In a dialogue, whose turn a sentence without a label goes on with."""
     first = max(number - _FARTHEST_ANTECEDENT, 0)
-    labels = [_LABEL.match(text) for text in sentences[first : number + 2 * _FARTHEST_ANTECEDENT]]
+    labels = [_LABEL.search(text[:48]) for text in sentences[first : number + 2 * _FARTHEST_ANTECEDENT]]
     names = [label[1] for label in labels if label]
     latest = next((label[1] for label in reversed(labels[: number - first + 1]) if label), None)
     return latest if len(names) > len(set(names)) and not labels[number - first] else None

@@ -1,4 +1,4 @@
-"""The word classes of English that judging and shortening a sentence rely on, and a rough test for a clause."""
+"""The word classes of English that judging a sentence relies on."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,8 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-MODALS = word_set("will would can could may might must shall should ca wo 'll 'd")
-AUXILIARIES = MODALS | word_set("is are was were am has have had do does did 're 've 'm")
+_MODALS = word_set("will would can could may might must shall should ca wo 'll 'd")
+AUXILIARIES = _MODALS | word_set("is are was were am has have had do does did 're 've 'm")
 _OTHER_FINITE = word_set(
     """said says told tells took takes made makes went goes came comes got gets gave gives saw sees found finds won
     wins lost left led leads met held holds became becomes began begins broke brought bought built caught chose drew
@@ -20,19 +20,19 @@ _OTHER_FINITE = word_set(
     demonstrates achieves achieve outperforms consists expect expects"""
 )
 _NOT_PAST = word_set("red bed need speed seed feed hundred indeed ahmed mohammed fred ted ed aged united pictured")
-PREPOSITIONS = word_set(
+_PREPOSITIONS = word_set(
     """about across after against along among around at before behind between by despite during following for from in
     inside into near of on outside over since through throughout to towards under with within"""
 )
-RELATIVES = word_set("who whom whose which where that")
-SUBORDINATORS = word_set("after although as because before once since though when whereas while whilst")
+_RELATIVES = word_set("who whom whose which where that")
+_SUBORDINATORS = word_set("after although as because before once since though when whereas while whilst")
 CONJUNCTIONS = word_set("and but or nor yet so")
-DETERMINERS = word_set("a an the his her its their our my your this these those")
+_DETERMINERS = word_set("a an the his her its their our my your this these those")
 NEGATIONS = word_set("not n't never no none nobody nothing neither nor without hardly rarely seldom")
 THIRD_PERSON = word_set("he she his her him they their them")
 POINTERS = word_set("it its this these those that such both another others")
 SPEAKERS = word_set("i me my you your")
-CONNECTIVES = word_set(
+_CONNECTIVES = word_set(
     """but and however meanwhile also yet so then still instead moreover furthermore nevertheless nonetheless
     additionally therefore thus hence consequently finally indeed besides likewise similarly specifically further
     next first second secondly third thirdly lastly importantly notably interestingly"""
@@ -49,15 +49,20 @@ NUMBER_WORDS = word_set(
     nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen"""
 )
 FUNCTION_WORDS = frozenset().union(
-    *(AUXILIARIES, PREPOSITIONS, RELATIVES, SUBORDINATORS, CONJUNCTIONS, DETERMINERS, THIRD_PERSON, POINTERS, SPEAKERS),
-    CONNECTIVES - {"first", "second", "third", "next"},
+    *(
+        AUXILIARIES,
+        _PREPOSITIONS,
+        _RELATIVES,
+        _SUBORDINATORS,
+        CONJUNCTIONS,
+        _DETERMINERS,
+        THIRD_PERSON,
+        POINTERS,
+        SPEAKERS,
+    ),
+    _CONNECTIVES - {"first", "second", "third", "next"},
     word_set("we be been being 's not n't no now what how why all some many one here there if"),
 )
-
-_INNER_CLAUSE = RELATIVES | word_set("when while because although if whether how what why")
-_BEFORE_A_PARTICIPLE = DETERMINERS | PREPOSITIONS | word_set("- 's being be having get getting and or")
-_REPORTING = word_set("said says say claimed claims believes believe thinks insisted insists admitted revealed")
-_INSIDE_A_VERB = word_set("been be not n't also now since already never")
 
 
 def looks_finite(key: str) -> bool:
@@ -67,18 +72,7 @@ def looks_finite(key: str) -> bool:
 
 def link_length(keys: Sequence[str]) -> int:
     """How many of a sentence's first tokens only link it to the one before, as "However," does."""
-    for phrase in (*_LINKING_PHRASES, *([key] for key in keys[:1] if key in CONNECTIVES)):
+    for phrase in (*_LINKING_PHRASES, *([key] for key in keys[:1] if key in _CONNECTIVES)):
         if list(keys[: len(phrase) + 1]) == [*phrase, ","]:
             return len(phrase) + 1
     return int(bool(keys) and keys[0] in ("but", "and", "yet"))
-
-
-def is_clause(keys: Sequence[str]) -> bool:
-    """Whether a main verb is left once every inner clause has had one."""
-    verbs, in_verb = 0, False
-    for before, key in zip(["the", *keys], keys, strict=False):
-        is_verb = key in AUXILIARIES or (looks_finite(key) and before not in _BEFORE_A_PARTICIPLE)
-        verbs += is_verb and not in_verb
-        in_verb = is_verb or (in_verb and (key in _INSIDE_A_VERB or key.endswith("ly")))
-    reports = sum(key in _REPORTING for key in keys) * ("that" not in keys)
-    return verbs > reports + sum(key in _INNER_CLAUSE for key in keys)

@@ -10,11 +10,11 @@ from typing import Any
 from gistill.evaluation.lead import lead_baseline
 from gistill.files import Pair
 from gistill.metric import RougeResult
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
+from gistill.runtime.locating import Models
 from gistill.settings import change
 from gistill.summarizing import Summarizer
-from gistill.summarizing.own_writer import OwnWriter
-from gistill.summarizing.source import words_of
+from gistill.text.tokens import words_of
 from gistill.training.validation import quality, score
 
 # Smaller gains are noise.
@@ -22,7 +22,7 @@ _LEAST_GAIN = 0.1
 
 
 def _measure(model: Model, pairs: Sequence[Pair]) -> RougeResult:
-    summarizer = Summarizer(OwnWriter(model), device=str(model.network.device))
+    summarizer = Summarizer(Models(model.writer, "this model"))
     summaries = summarizer.summarize_many((pair.document for pair in pairs), strict=False)
     return score(list(map(str, summaries)), pairs, model.vocabulary.script)
 

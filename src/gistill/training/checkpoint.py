@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from gistill.errors import GistillError
-from gistill.models.folder import load_tensors, save_tensors
+from gistill.runtime.folder import load_arrays, save_arrays
+from gistill.runtime.live import as_arrays, as_tensors
 from gistill.settings import flatten
 from gistill.text.vocabulary import Vocabulary
 
@@ -65,14 +66,14 @@ class Checkpoint:
 
     def save(self, folder: Path) -> None:
         notes = {"plan": self.plan, "position": asdict(self.position), "vocabulary": asdict(self.vocabulary)}
-        save_tensors(folder / CHECKPOINT, self.tensors, notes)
+        save_arrays(folder / CHECKPOINT, as_arrays(self.tensors), notes)
 
     @classmethod
     def load(cls, folder: Path) -> "Checkpoint":
         if not (folder / CHECKPOINT).exists():
             raise GistillError(f"{folder} has no checkpoint to resume. Start the run without --resume.")
-        tensors, notes = load_tensors(folder / CHECKPOINT)
-        return cls(notes["plan"], Position(**notes["position"]), Vocabulary(**notes["vocabulary"]), tensors)
+        arrays, notes = load_arrays(folder / CHECKPOINT)
+        return cls(notes["plan"], Position(**notes["position"]), Vocabulary(**notes["vocabulary"]), as_tensors(arrays))
 
     def check_resumable(self, folder: Path, plan: dict[str, Any]) -> None:
         way_on = f"start a new run from its model: --init {folder} --out ANOTHER_FOLDER"

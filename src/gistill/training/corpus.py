@@ -19,7 +19,7 @@ import platformdirs
 
 from gistill.errors import GistillError
 from gistill.files import Pair, Pairs
-from gistill.models.batch import Example
+from gistill.models.inputs import Example
 from gistill.settings import ModelSettings
 from gistill.text.digest import digest
 from gistill.text.placeholders import PLACEHOLDERS

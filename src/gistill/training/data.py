@@ -8,8 +8,8 @@ import numpy as np
 
 from gistill.errors import GistillError
 from gistill.files import Pair, Pairs
-from gistill.summarizing.source import keys_of
 from gistill.text.digest import digest
+from gistill.text.tokens import keys_of
 from gistill.text.vocabulary import Tokenizer
 from gistill.training.corpus import Corpus, load_corpus
 

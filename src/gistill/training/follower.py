@@ -3,8 +3,8 @@
 import torch
 
 from gistill.files import Pairs
-from gistill.models.folder import Model
 from gistill.ranks import Ranks
+from gistill.runtime.live import Model
 from gistill.settings import Settings
 from gistill.text.vocabulary import Tokenizer, Vocabulary
 from gistill.training.checkpoint import Position

@@ -10,13 +10,14 @@ from typing import Any
 import torch
 
 from gistill.errors import GistillError
-from gistill.models.folder import Model
 from gistill.ranks import LostRank, Ranks
+from gistill.runtime.live import Model
 from gistill.settings import change
 from gistill.training.budget import Budget
 from gistill.training.calibration import calibrate
 from gistill.training.checkpoint import Checkpoint, Position, restore, state_of
 from gistill.training.data import TrainingData
+from gistill.training.export import export
 from gistill.training.interrupts import stop_requests
 from gistill.training.monitor import Monitor
 from gistill.training.steps import Stepper
@@ -130,6 +131,7 @@ class Trainer:
         best.network.to(self.model.network.device)
         best = calibrate(best, self.validator.pairs, deadline)
         best.save(self.out)
+        export(self.out)
         self.position.finished = True
         self.save_checkpoint()
         scores = "; ".join(

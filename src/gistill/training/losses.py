@@ -7,11 +7,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from gistill.models.batch import Batch, Example
-from gistill.models.folder import Model
+from gistill.models.batch import Batch
 from gistill.models.gist import consistency_loss
+from gistill.models.inputs import Example
 from gistill.models.network import Memory
 from gistill.models.salience import salience_loss
+from gistill.runtime.live import Model
 from gistill.settings import LossSettings, ModelSettings
 from gistill.text.vocabulary import PAD
 from gistill.training.self_critical import self_critical_loss

@@ -13,10 +13,10 @@ from gistill.errors import GistillError
 from gistill.files import Data, Pairs, open_corpus
 from gistill.kernels.normalizer import release_buffer
 from gistill.models.devices import device_of_rank
-from gistill.models.folder import Model
 from gistill.ranks import Ranks, joined
+from gistill.runtime.live import Model
+from gistill.runtime.locating import model_folder
 from gistill.settings import Settings, as_dict, change, flatten, read_config
-from gistill.summarizing.locating import load_model
 from gistill.text.vocabulary import Tokenizer
 from gistill.training.budget import Budget
 from gistill.training.checkpoint import Checkpoint, shares_of
@@ -63,7 +63,7 @@ def train(
         if not 0 <= seed < 2**32:
             raise GistillError(f"the seed must be between 0 and 4294967295, not {seed}.")
         changes = (read_config(Path(config)) if config else {}) | flatten(settings or {})
-        start = load_model(init) if init else None
+        start = Model.load(model_folder(init)) if init else None
         chosen = change(base_settings(start, preset, size), changes)
         splits = open_corpus(data, column=column, summary_column=summary_column, min_score=min_score)
         plan = flatten(as_dict(chosen)) | asdict(budget)

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from gistill.metric import summary_lcs_f1
-from gistill.models.folder import Model
 from gistill.models.network import Memory, Network
-from gistill.search import Draft, search
+from gistill.runtime.live import LiveEngine, Model
+from gistill.runtime.search import Hypothesis, search
 from gistill.text.tokens import is_word
 from gistill.text.vocabulary import END, LINE, PAD, Vocabulary
 
@@ -29,7 +30,7 @@ def reward(tokens: Sequence[int], reference: Sequence[int], vocabulary: Vocabula
     return summary_lcs_f1(sentences(tokens), sentences(reference))
 
 
-def policy_loss(network: Network, memory: Memory, samples: Sequence[Draft], advantages: Sequence[float]) -> Tensor:
+def policy_loss(network: Network, memory: Memory, samples: Sequence[Hypothesis], advantages: Sequence[float]) -> Tensor:
     """Rescore the samples in one teacher-forced pass."""
     ids = [torch.tensor(draft.tokens + [END] * draft.complete) for draft in samples]
     target = pad_sequence(ids, batch_first=True, padding_value=-1).to(network.device)
@@ -47,9 +48,11 @@ def self_critical_loss(model: Model, memory: Memory, references: Tensor) -> Tens
     with torch.autocast(
         network.device.type, enabled=torch.is_autocast_enabled(network.device.type), cache_enabled=False
     ):
+        engine = LiveEngine(network)
+        encoding = engine.encoding_of(memory)
         greedy, sampled = (
-            [drafts[0] for drafts in search(network, memory, beam=1, min_tokens=0, max_tokens=longest, sample=sample)]
-            for sample in (False, True)
+            [found[0] for found in search(engine, encoding, beam=1, min_tokens=0, max_tokens=longest, sample=sample)]
+            for sample in (None, np.random.default_rng(int(torch.randint(1 << 62, ()))))  # by the step's own seed
         )
     network.train(was_training)
     advantages = [

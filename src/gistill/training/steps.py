@@ -11,9 +11,10 @@ from typing import Any
 
 import torch
 
-from gistill.models.batch import Example, collate
-from gistill.models.folder import Model
+from gistill.models.batch import collate
+from gistill.models.inputs import Example
 from gistill.ranks import Ranks
+from gistill.runtime.live import Model
 from gistill.settings import Settings
 from gistill.training.batches import BatchOrder
 from gistill.training.budget import learning_rate

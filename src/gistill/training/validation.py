@@ -9,9 +9,9 @@ from torch.nn import functional as F
 
 from gistill.files import Pair
 from gistill.metric import RougeResult, rouge
-from gistill.models.batch import Example, collate
-from gistill.models.folder import Model
-from gistill.summarizing.own_writer import OwnWriter
+from gistill.models.batch import collate
+from gistill.models.inputs import Example
+from gistill.runtime.live import Model
 from gistill.text.vocabulary import PAD
 from gistill.training.losses import supervised_losses
 
@@ -62,7 +62,7 @@ class Validator:
             losses.update({name: loss.item() for name, loss in each.items()})
             if memory.source.gist is not None:
                 gists.append(F.normalize(memory.source.gist, dim=1))
-        writer, documents = OwnWriter(model), [pair.document for pair in self.pairs]
+        writer, documents = model.writer, [pair.document for pair in self.pairs]
         summaries = [drafts[0].text if drafts else "" for drafts in writer.write(documents, beam=1)]
         count = len(self.pairs)
         similarity = None

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from gistill.errors import GistillError, require
-from gistill.models.folder import Model
 from gistill.models.network import EMBEDDING_SCALE
 from gistill.runtime.hub.download import download_files
+from gistill.runtime.live import Model
 from gistill.text.tokens import normalize
 from gistill.text.vocabulary import SPECIALS, Vocabulary
 

@@ -3,7 +3,7 @@
 import torch
 
 from gistill.errors import GistillError
-from gistill.models.folder import Model
+from gistill.runtime.live import Model
 from gistill.settings import Settings, as_dict, change, preset_settings
 
 _ADDABLE = ("decoder.attention.coverage", "decoder.written.", "gist.", "salience.")

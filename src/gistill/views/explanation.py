@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from gistill.summarizing.trace import Pass, Step, Token, Trace
+from gistill.summarizing.replay import Pass, Step, Token
+from gistill.summarizing.trace import Trace
 from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.vocabulary import END, LINE, SPECIALS
 from gistill.views.gist_chart import gist_chart

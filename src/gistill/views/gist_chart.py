@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor
 
-from gistill.summarizing.trace import Pass
+from gistill.summarizing.replay import Pass
 
 HEIGHT = 180
 _USUAL_WIDTH, _NARROWEST_STEP, _WIDEST_STEP = 960, 16, 32

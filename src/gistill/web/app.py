@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from fastapi import FastAPI, HTTPException, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
+from gistill.settings.options import Options
 from gistill.summarizing import Summarizer
 from gistill.views.page import form_page
 from gistill.web.batcher import Batcher
@@ -55,7 +56,7 @@ def create_app(
         name = next(iter(models)) if request.model is None else request.model
         if name not in models:
             raise HTTPException(422, f'"model": this server did not load that one. Choose from: {", ".join(models)}.')
-        work = Summarizing(models[name], request.model_dump(exclude={"text", "model"}))
+        work = Summarizing(models[name], Options(**request.model_dump(exclude={"text", "model"})))
         return await wrap_future(texts.submit(work, (request.documents, as_page)))
 
     @app.get("/", include_in_schema=False)

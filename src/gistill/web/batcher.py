@@ -1,7 +1,6 @@
-"""A bounded queue before one worker thread, which takes like requests together."""
+"""A bounded queue before one worker thread, which takes together the like requests that are waiting."""
 
 import threading
-import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -11,7 +10,6 @@ from typing import Any
 Work = Callable[[list[Any]], Iterable[Any]]
 
 _LARGEST_BATCH = 32
-_GATHERING_SECONDS = 0.01
 
 
 class QueueFull(Exception):
@@ -23,7 +21,6 @@ class _Entry:
     work: Work
     item: Any
     result: Future[Any] = field(default_factory=Future)
-    arrived: float = field(default_factory=time.monotonic)
 
 
 class Batcher:
@@ -53,7 +50,6 @@ class Batcher:
         if not self._waiting:
             return
         oldest = self._waiting[0]
-        time.sleep(max(0.0, oldest.arrived + _GATHERING_SECONDS - time.monotonic()))
         with self._lock:
             batch = [entry for entry in self._waiting if entry.work == oldest.work][:_LARGEST_BATCH]
             self._waiting = [entry for entry in self._waiting if entry not in batch]
@@ -68,11 +64,6 @@ def _run(batch: Sequence[_Entry]) -> None:
         for entry, result in zip(batch, batch[0].work([entry.item for entry in batch]), strict=True):
             (entry.result.set_exception if isinstance(result, Exception) else entry.result.set_result)(result)
     except Exception as error:
-        # One text that breaks the model must not fail those that happened to arrive with it.
         for entry in batch:
-            if entry.result.done():
-                continue
-            if len(batch) > 1:
-                _run([entry])
-            else:
+            if not entry.result.done():
                 entry.result.set_exception(error)

@@ -52,7 +52,7 @@ def serve(
     max_waiting: int,
     tell: Callable[[str], None],
 ) -> None:
-    """Run until interrupted. What can fail quickly is tried before torch is imported."""
+    """Run until interrupted. What can fail quickly is tried first."""
     require("fastapi", "serve", "gistill serve")
     uvicorn = require("uvicorn", "serve", "gistill serve")
     with listen(host, port) as listener:

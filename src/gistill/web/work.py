@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from gistill.errors import GistillError
 from gistill.files import read_documents
+from gistill.settings.options import Options
 from gistill.summarizing import Summarizer, Summary
+from gistill.summarizing.summarizer import checked
 from gistill.summarizing.trace import trace
 from gistill.views.choosing import choose_documents
 from gistill.views.explanation import explanation_page
@@ -23,18 +24,17 @@ class Summarizing:
     """Requests for one model with the same options are equal work, and so share a batch."""
 
     summarizer: Summarizer
-    options: dict[str, Any]
+    options: Options
 
-    def __call__(self, items: list[tuple[list[str], bool]]) -> Iterator[Summary | bytes | GistillError]:
+    def __call__(self, items: list[tuple[list[str], bool]]) -> Iterator[Summary | bytes | Exception]:
         """An item is the documents to summarize together, and whether a page should explain the summary."""
-        summaries = self.summarizer.summarize_many([documents for documents, _ in items], strict=False, **self.options)
+        summaries = self.summarizer.summarize_batch([documents for documents, _ in items], self.options)
         for (documents, as_page), summary in zip(items, summaries, strict=True):
-            if not summary.text:
-                yield GistillError(summary.error or "the text is empty. Give a text to summarize.")
-            elif as_page:
-                yield explanation_page(trace(self.summarizer, documents, summary, self.options["extractive"]))
-            else:
-                yield summary
+            try:
+                checked(summary)
+                yield explanation_page(trace(self.summarizer, documents, summary)) if as_page else summary
+            except Exception as error:  # It fails this request alone.
+                yield error
 
 
 def read_uploads(items: list[tuple[Upload, bytes]]) -> Iterator[str | GistillError]:

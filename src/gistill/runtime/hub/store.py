@@ -6,12 +6,13 @@ import shutil
 from pathlib import Path
 
 from gistill.errors import GistillError
+from gistill.runtime.folder import CONFIG, GRAPHS, VOCABULARY, WEIGHTS
 from gistill.runtime.hub.cache import cache_root, cached
 from gistill.runtime.hub.conversion import check_architecture, convert, read_config
 from gistill.runtime.hub.download import download_config, download_files, download_pretrained
 
 ALIASES = {"bart": "facebook/bart-large-cnn"}
-GISTILL_FILES = ["config.json", "model.safetensors", "vocabulary.json"]
+GISTILL_FILES = [CONFIG, WEIGHTS, VOCABULARY]
 CONVERTED = "int8-v1"  # a new number retires the conversions made by earlier releases
 COPIED = "gistill"
 
@@ -41,11 +42,12 @@ def gistill_folder(name: str) -> Path | None:
         return None
 
     def copy(target: Path) -> None:
-        downloaded = download_files(name, GISTILL_FILES)
-        for file in GISTILL_FILES:
-            if not (downloaded / file).is_file():
+        downloaded = download_files(name, files := [*GISTILL_FILES, *GRAPHS])
+        for file in files:
+            if (downloaded / file).is_file():
+                shutil.copyfile(downloaded / file, target / file)
+            elif file not in GRAPHS:
                 raise GistillError(f"{name} lacks {file}. Ask its owner to upload the whole model folder.")
-            shutil.copyfile(downloaded / file, target / file)
 
     return cached(entry, copy)
 

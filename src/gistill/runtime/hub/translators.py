@@ -12,6 +12,10 @@ _MOST_WORKERS = 4  # They share the weights, but each needs its own working memo
 
 class Translators:
     def __init__(self, name: str, folder: Path, device: str, threads: int) -> None:
+        import ctranslate2
+
+        if device == "auto":
+            device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
         self._name, self._folder, self._device, self._threads = name, folder, device, threads
         self.most_workers = min(threads, _MOST_WORKERS) if device == "cpu" else 1
         self._loaded = {1: self._load(1)}

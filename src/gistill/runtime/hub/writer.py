@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any, Self
 
@@ -10,8 +11,12 @@ from gistill.errors import GistillError, require
 from gistill.runtime.hub.recipe import LINE_BREAK, RECIPE_FILE, TOKENIZER_FILE, Recipe
 from gistill.runtime.hub.store import converted_folder
 from gistill.runtime.hub.translators import Translators
+from gistill.runtime.protocols import Draft, Traits
+from gistill.text.closing import is_closed
 from gistill.text.scripts import script_of
+from gistill.text.sentences import split_sentences
 
+TEXTS_PER_WORKER = 4
 TOKENS_PER_WORD = 1.35  # in English prose
 # Models stop at the first full stop past their minimum, so a draft lands between these shares of its goal.
 SHORTEST_SHARE, LONGEST_SHARE = 0.75, 1.5
@@ -24,6 +29,8 @@ DETACHED_MARK = re.compile(r" (?=[.,!?](?: |$))")
 
 class HubWriter:
     """A pretrained BART, T5 or Pegasus summarizer."""
+
+    network = None
 
     def __init__(self, translators: Translators, tokenizer: Any, recipe: Recipe) -> None:
         self._translators = translators
@@ -45,21 +52,17 @@ class HubWriter:
         tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         return cls(translators, tokenizer, Recipe(**json.loads((folder / RECIPE_FILE).read_bytes())))
 
-    @property
-    def workers(self) -> int:
-        """How many texts it can write at once."""
-        return self._translators.most_workers
-
-    @property
-    def window(self) -> int:
-        """How many tokens of a text the model reads."""
-        recipe = self._recipe
-        return recipe.positions - len(recipe.opening) - len(recipe.closing) - self._prefix_tokens
-
-    @property
-    def usual_words(self) -> int:
-        """About how long the model's summaries are: they end nearer its minimum than its maximum."""
-        return round((2 * self._recipe.min_tokens + self._recipe.max_tokens) / 3 / TOKENS_PER_WORD)
+    @cached_property
+    def traits(self) -> Traits:
+        recipe, workers = self._recipe, self._translators.most_workers
+        return Traits(
+            window=recipe.positions - len(recipe.opening) - len(recipe.closing) - self._prefix_tokens,
+            # Its summaries end nearer its minimum than its maximum.
+            usual_words=round((2 * recipe.min_tokens + recipe.max_tokens) / 3 / TOKENS_PER_WORD),
+            # It takes seconds a text, so only enough wait to keep its workers busy.
+            texts_at_once=TEXTS_PER_WORKER * workers if workers > 1 else 1,
+            pools_drafts=True,
+        )
 
     def reads(self, script: str) -> bool:
         """Whether the model has a real vocabulary for a script, not just its bytes."""
@@ -70,24 +73,24 @@ class HubWriter:
         pieces = self._tokenizer.decode_batch([[number] for number in range(self._tokenizer.get_vocab_size())])
         return Counter(map(script_of, pieces))
 
-    def count(self, texts: list[str]) -> list[int]:
-        """How much of the window each text takes."""
+    def count(self, texts: Sequence[str]) -> list[int]:
         return [len(tokens) - self._prefix_tokens for tokens in self._tokenize(texts)]
 
-    def write(self, texts: list[str], *, beam: int | None = None, max_words: int | None = None) -> list[list[str]]:
-        """Each text's finished drafts, best first. A blank text has none.
-
-        `max_words` is a length to aim for: a draft can run past it, or stop inside a sentence.
-        """
+    def write(
+        self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None
+    ) -> list[list[Draft]]:
         if (beam is not None and beam < 1) or (max_words is not None and max_words < 1):
             raise GistillError("beam and max_words must be at least 1.")
         # No batches: int8 rounding magnifies the last-digit effects of padding until they change the words.
         draft = partial(self._draft, beam=beam or self._recipe.beam, max_words=max_words)
-        return self._translators.map(draft, self._tokenize(texts))
+        return [
+            [Draft("\n".join(split_sentences(text)), -rank, is_closed(text)) for rank, text in enumerate(found)]
+            for found in self._translators.map(draft, self._tokenize(texts))
+        ]
 
     def _draft(self, translator: Any, tokens: list[str], beam: int, max_words: int | None) -> list[str]:
         recipe = self._recipe
-        tokens = tokens[: self._prefix_tokens + self.window]
+        tokens = tokens[: self._prefix_tokens + self.traits.window]
         source_tokens = len(tokens) - self._prefix_tokens
         if source_tokens == 0:
             return []
@@ -116,7 +119,7 @@ class HubWriter:
         longest = min(longest, self._recipe.positions - 1)  # the decoder has no more positions
         return min(shortest, longest, source_tokens // SOURCE_TOKENS_PER_REQUIRED_TOKEN), longest
 
-    def _tokenize(self, texts: list[str]) -> list[list[str]]:
+    def _tokenize(self, texts: Sequence[str]) -> list[list[str]]:
         """The tokens of the prefix and each text."""
         # Replacing errors removes lone surrogates, which the tokenizer refuses.
         tidy = (" ".join(text.split()).encode(errors="replace").decode() for text in texts)

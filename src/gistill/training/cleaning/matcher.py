@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from gistill.models.batch import Example
 from gistill.models.encoders import RecurrentEncoder
+from gistill.models.inputs import Example
 from gistill.settings import ModelSettings
 from gistill.training.batches import BatchOrder
 from gistill.training.cleaning.words import Words

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gistill.models.batch import Example
+from gistill.models.inputs import Example
 from gistill.training.cleaning.words import MARK
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gistill.files import Pair, Pairs
-from gistill.models.batch import Example
+from gistill.models.inputs import Example
 from gistill.text.tokens import is_word
 from gistill.text.vocabulary import Tokenizer
 from gistill.training.cleaning.results import numbered

@@ -84,15 +84,3 @@ def render(keys: Sequence[str], positions: Sequence[int | None], source: Tokens,
         word = texts[first] if position is None else source.surface(position)
         texts[first] = word[0].upper() + word[1:] if word.islower() and not chinese else word
     return "".join(gap + text for gap, text in zip(["", *gaps], texts, strict=False))
-
-
-def excerpt(source: Tokens, positions: Sequence[int]) -> str:
-    """Some tokens of one sentence, in their order."""
-    parts = []
-    for before, at in zip([None, *positions], positions, strict=False):
-        # After a skip, a word is spaced and a closing mark is not.
-        skipped = "" if before is None or source.keys[at] in _CLOSING else " "
-        parts += [source.gap_before(at) if before == at - 1 else skipped, source.surface(at)]
-    if positions[0] and parts[1].islower():
-        parts[1] = parts[1][0].upper() + parts[1][1:]
-    return "".join(parts)

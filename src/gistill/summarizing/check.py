@@ -1,15 +1,19 @@
-"""Checking a draft against its source."""
+"""The stage that checks: where a written line departs from its source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from gistill.summarizing.alignment import align, copied_runs
-from gistill.summarizing.source import Sentence, Source, keys_of
+from gistill.runtime.protocols import Draft
+from gistill.summarizing.source import Sentence, Source
 from gistill.text import chinese
-from gistill.text.english import FUNCTION_WORDS, NEGATIONS, NUMBER_WORDS
-from gistill.text.tokens import Tokens, is_cjk, is_word, tokenize
+from gistill.text.alignment import align, copied_runs
+from gistill.text.english import FUNCTION_WORDS, NEGATIONS
+from gistill.text.numbers import is_number
+from gistill.text.tokens import Tokens, is_cjk, is_word, keys_of, tokenize
 
+_TEAR, _SPLICE = 1.0, 0.2
 _SHORTEST_CLAIM, _SHORTEST_PHRASE = 2, 3
 _COPIED_SHARE, _LONGER_THAN_CHANCE = 0.8, 4
 _CHINESE_NEGATIONS = frozenset("不未没无非勿")
@@ -18,24 +22,52 @@ _NUMERALS = dict(
 )
 
 
-def is_number(key: str) -> bool:
-    return any(map(str.isdigit, key)) or key in NUMBER_WORDS or key in chinese.NUMERALS
+def check(drafts: Sequence[Draft], checker: "Checker") -> list["Checked"]:
+    return [Checked(draft, [Verdict(line, checker) for line in draft.text.split("\n")]) for draft in drafts]
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """On one written line. Each part is worked out when it is asked for, since most drafts lose before that."""
+
+    text: str
+    checker: "Checker"
+
+    @cached_property
+    def misquoted(self) -> Sentence | None:
+        return self.checker.misquoted(self.text)
+
+    @cached_property
+    def is_supported(self) -> bool:
+        return not self.checker.unsupported(self.text)
+
+    @cached_property
+    def is_faithful(self) -> bool:
+        return self.is_supported and not self.misquoted and not self.checker.joins_halves(self.text)
+
+    @cached_property
+    def clumsiness(self) -> float:
+        """What torn words and run-on phrases cost a draft, in nats per token."""
+        return _TEAR * self.checker.tears(self.text) + _SPLICE * self.checker.splices(self.text)
+
+
+@dataclass(frozen=True)
+class Checked:
+    draft: Draft
+    lines: list[Verdict]
+
+
+@dataclass(frozen=True)
 class Checker:
-    def __init__(self, source: Source, is_common: Callable[[str], bool]) -> None:
-        """`is_common` tells a word that has a capital only because it starts a sentence."""
-        self.source, self.is_common = source, is_common
+    source: Source
+    is_common: Callable[[str], bool]  # tells a word that has a capital only because it starts a sentence
+    script: str = "Latin"
 
     @cached_property
     def _known(self) -> set[str]:
         """The source's words, with "U.S." also as "US", "1,000" as "1000" and "three" as "3"."""
-        keys = set(self.source.keys)
+        keys = set(self.source.numbering)
         return keys | set(map(_bare, keys))
-
-    @cached_property
-    def _owners(self) -> list[tuple[Sentence, int]]:
-        return [(sentence, at) for sentence in self.source.sentences for at in range(len(sentence.keys))]
 
     def _is_name(self, tokens: Tokens, at: int) -> bool:
         key, first = tokens.keys[at], not any(map(is_word, tokens.keys[max(at - 2, 0) : at]))
@@ -69,7 +101,7 @@ class Checker:
         tokens = tokenize(line)
         keys = self.source.keys
         for start, position, length in copied_runs(align(tokens.keys, keys)):
-            sentence, at = self._owners[position]
+            sentence, at = self.source.locate(position)
             # A run may have begun earlier, on words that both sentences have.
             while start and at and tokens.keys[start - 1] == sentence.keys[at - 1]:
                 start, at, length = start - 1, at - 1, length + 1
@@ -115,16 +147,18 @@ class Checker:
         keys = keys_of(line)
         phrases = [run for run in copied_runs(align(keys, self.source.keys)) if run[2] >= _SHORTEST_PHRASE]
         return sum(
-            self._owners[left[1]][0] is not self._owners[right[1]][0]
+            self.source.locate(left[1])[0] is not self.source.locate(right[1])[0]
             and all(map(is_word, keys[left[0] + left[2] - 1 : right[0] + 1]))
             for left, right in pairwise(phrases)
         )
 
     def joins_halves(self, line: str) -> bool:
         """Whether a line copies from one sentence straight on into the middle of another. Headlines may; prose not."""
+        if self.script == "Chinese":
+            return False
         keys = keys_of(line)
         phrases = [
-            (start, start + length, *self._owners[position])
+            (start, start + length, *self.source.locate(position))
             for start, position, length in copied_runs(align(keys, self.source.keys))
             if sum(map(is_word, keys[start : start + length])) >= _SHORTEST_CLAIM
         ]

@@ -1,0 +1,105 @@
+"""The engine that needs no torch: a network's exported graphs, run by ONNX Runtime.
+
+A graph holds no weights. It reads them from the folder's one copy, laid end to end in float32.
+"""
+
+import os
+import zlib
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gistill.errors import GistillError
+from gistill.files.disk import cause_of, read_bytes
+from gistill.models.inputs import Inputs
+from gistill.runtime.engine import Encoding, Step
+from gistill.runtime.folder import DECODER, ENCODER, SCORER, Arrays, Stored
+from gistill.settings import ModelSettings
+
+_GRAPH_FORMAT = 1  # Raise it with any change to the graphs' inputs or outputs.
+
+
+def graph_names(settings: ModelSettings) -> list[str]:
+    return [SCORER] * settings.salience + [ENCODER, DECODER]
+
+
+def weights_name(weights: Mapping[str, Any]) -> str:
+    """What a graph calls the weights. Any of the same shapes will do, and no others."""
+    layout = [(name, *weights[name].shape) for name in sorted(weights)]
+    return f"gistill-weights-{_GRAPH_FORMAT}-{zlib.crc32(repr(layout).encode()):08x}"
+
+
+class Named(dict[str, np.ndarray]):
+    def select(self, rows: np.ndarray) -> "Named":
+        return Named({name: array[rows] for name, array in self.items()})
+
+    def under(self, prefix: str) -> "Named":
+        return Named({name: array for name, array in self.items() if name.startswith(prefix)})
+
+
+class _Session:
+    """It has no threads of its own, so its numbers never depend on the cores, and a process may fork."""
+
+    def __init__(self, graph: bytes, weights: Arrays) -> None:
+        # Or ONNX Runtime reports each use to its makers. It reads this when it is imported.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every length of text.
+        options.log_severity_level = 4  # Errors are raised, and need not be printed too.
+        joined: Any = np.concatenate([weights[name].ravel() for name in sorted(weights)], dtype=np.float32)
+        options.add_external_initializers_from_files_in_memory([weights_name(weights)], [joined], [joined.nbytes])
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._inputs = [value.name for value in self._session.get_inputs()]
+        self._outputs = [value.name for value in self._session.get_outputs()]
+
+    def __call__(self, given: Arrays) -> Named:
+        results = self._session.run(self._outputs, {name: given[name] for name in self._inputs})
+        return Named(zip(self._outputs, results, strict=True))
+
+
+class GraphEngine:
+    def __init__(self, folder: Path, stored: Stored, threads: int) -> None:
+        self.threads, self._folder, self._weights = threads, folder, stored.weights
+        self._graphs = {name: read_bytes(folder / name) for name in graph_names(stored.settings.model)}
+        for name, graph in self._graphs.items():
+            if weights_name(stored.weights).encode() not in graph:
+                raise self._damaged(name, "it does not fit the weights")
+
+    def _damaged(self, name: str, cause: str) -> GistillError:
+        return GistillError(f"{self._folder / name} cannot be run ({cause}). Run: gistill export {self._folder}")
+
+    def _open(self, name: str) -> _Session:
+        try:
+            return _Session(self._graphs[name], self._weights)
+        except Exception as error:  # The library's errors share no narrower class.
+            raise self._damaged(name, cause_of(error)) from error
+
+    @cached_property
+    def _scorer(self) -> _Session:
+        return self._open(SCORER)
+
+    @cached_property
+    def _encoder(self) -> _Session:
+        return self._open(ENCODER)
+
+    @cached_property
+    def _decoder(self) -> _Session:
+        return self._open(DECODER)
+
+    def salience(self, source: np.ndarray, cues: np.ndarray) -> np.ndarray:
+        return self._scorer({"source": source, "cues": cues})["chances"]
+
+    def encode(self, inputs: Inputs) -> Encoding:
+        results = self._encoder(inputs._asdict())
+        return Encoding(len(inputs.source), results.under("memory."), results.under("state."))
+
+    def step(self, memory: Named, state: Named, tokens: np.ndarray) -> Step:
+        results = self._decoder(memory | state | {"tokens": tokens})
+        state = Named({name: results.pop(f"next.{name}") for name in state})
+        return Step(results.pop("log_probs"), state, results)

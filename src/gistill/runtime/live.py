@@ -1,0 +1,92 @@
+"""The torch engine: a model as live modules, for training, for a GPU, and for a folder without graphs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from gistill.models.batch import Sources
+from gistill.models.inputs import Inputs
+from gistill.models.network import Memory, Network, State
+from gistill.runtime.engine import Encoding, Step
+from gistill.runtime.folder import Arrays, Stored, misfit
+from gistill.runtime.writer import NetworkWriter
+from gistill.settings import Settings
+from gistill.text.vocabulary import Tokenizer, Vocabulary
+
+
+def as_arrays(tensors: Mapping[str, Tensor]) -> Arrays:
+    return {name: tensor.detach().cpu().contiguous().numpy() for name, tensor in tensors.items()}
+
+
+def as_tensors(arrays: Arrays) -> dict[str, Tensor]:
+    return {name: torch.tensor(array) for name, array in arrays.items()}
+
+
+class LiveEngine:
+    threads = 1  # torch spreads each call over the cores by itself
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.as_tensor(array, device=self.network.device)
+
+    @torch.no_grad()
+    def salience(self, source: np.ndarray, cues: np.ndarray) -> np.ndarray:
+        return self.network.chances(self._tensor(source), self._tensor(cues)).cpu().numpy()
+
+    @torch.no_grad()
+    def encode(self, inputs: Inputs) -> Encoding:
+        return self.encoding_of(self.network.encode(Sources(*map(self._tensor, inputs))))
+
+    @torch.no_grad()
+    def encoding_of(self, memory: Memory) -> Encoding:
+        memory = memory.map(Tensor.detach)
+        return Encoding(len(memory.copies), memory, self.network.start(memory))
+
+    @torch.no_grad()
+    def step(self, memory: Memory, state: State, tokens: np.ndarray) -> Step:
+        step = self.network.step(memory, state, self._tensor(tokens))
+        signals = as_arrays({name: signal.float() for name, signal in step.signals.items()})
+        return Step(step.log_probs.cpu().numpy(), step.state, signals)
+
+
+@dataclass
+class Model:
+    settings: Settings
+    vocabulary: Vocabulary
+    network: Network
+    record: dict[str, Any] = field(default_factory=dict)  # how it was trained, for the card
+
+    @classmethod
+    def new(cls, settings: Settings, vocabulary: Vocabulary) -> "Model":
+        return cls(settings, vocabulary, Network(settings.model, vocabulary))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        stored = Stored.read(folder)
+        # Loading a model should not disturb the caller's random numbers.
+        with torch.random.fork_rng(devices=[]):
+            network = Network(stored.settings.model, stored.vocabulary)
+        try:
+            network.load_state_dict(as_tensors(stored.weights))
+        except RuntimeError as error:
+            raise misfit(folder) from error
+        return cls(stored.settings, stored.vocabulary, network.eval(), stored.record)
+
+    def save(self, folder: Path, dtype: torch.dtype = torch.float32) -> None:
+        weights = as_arrays({name: value.to(dtype) for name, value in self.network.state_dict().items()})
+        Stored(self.settings, self.vocabulary, weights, self.record).write(folder)
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self.writer.tokenizer
+
+    @property
+    def writer(self) -> NetworkWriter:
+        return NetworkWriter(self.settings, self.vocabulary, LiveEngine(self.network))

@@ -1,0 +1,75 @@
+"""The stages of one summary, and running them for many texts at once."""
+
+from collections.abc import Generator, Sequence
+from functools import partial
+
+from gistill.errors import UnfitText
+from gistill.runtime.cores import in_threads
+from gistill.runtime.locating import Models
+from gistill.runtime.protocols import Draft
+from gistill.settings.options import Options
+from gistill.summarizing.check import Checker, check
+from gistill.summarizing.choose import choose
+from gistill.summarizing.keep import Kept, keep
+from gistill.summarizing.results import chosen_summary, unchanged_summary, written_summary
+from gistill.summarizing.summary import Summary
+from gistill.summarizing.task import plan
+from gistill.summarizing.weigh import weigh
+from gistill.summarizing.write import Prompt, excerpt, opening, write
+
+Stages = Generator[Prompt, list[Draft], Summary]
+
+
+def stages(documents: Sequence[str], models: Models, options: Options) -> Stages:
+    """From documents to their summary. To write, it yields a prompt and is sent the drafts."""
+    task = plan(documents, models, options)
+    if task.way == "unchanged":
+        return unchanged_summary(task)
+    writer = models.writer(task.script)
+    checker = Checker(task.source, models.is_common(task.script), task.script)
+
+    if task.way == "plain":
+        prompt = opening(task, writer)
+        drafts = yield prompt
+        text = task.limit.fit(drafts[0].text if drafts else task.source.story[0].text)
+        return written_summary(text, prompt.sentences, checker, options, read=prompt.share)
+
+    salience = weigh(task.source, models.scorer(task.script))
+
+    kept = Kept(unused=task.source.story)
+    while task.way == "write" and kept.unused:
+        prompt = excerpt(task, writer, salience, kept.unused, kept.text)
+        drafts = yield prompt
+        kept = keep(task, salience, kept, prompt, check(drafts, checker))
+    if kept.text:
+        return written_summary(kept.text, kept.read.values(), checker, options)
+
+    # The source's own sentences: by default, or because no draft passed the check.
+    return chosen_summary(task, choose(task, salience, writer.traits.chosen_words), options)
+
+
+def run(texts: Sequence[Sequence[str]], models: Models, options: Options) -> list[Summary]:
+    """Each text goes through the stages on its own, but those that wait for a writer are written in one batch."""
+    running = [stages(documents, models, options) for documents in texts]
+    summaries: dict[int, Summary] = {}
+    answers: dict[int, list[Draft] | None] = dict.fromkeys(range(len(texts)))
+    while answers:
+        prompts: dict[int, Prompt] = {}
+        results = in_threads(partial(_advance, running), list(answers.items()), models.threads)
+        for number, result in zip(answers, results, strict=True):
+            if isinstance(result, Prompt):
+                prompts[number] = result
+            else:
+                summaries[number] = result
+        answers = dict(zip(prompts, write(list(prompts.values()), options.beam), strict=True))
+    return [summaries[number] for number in range(len(texts))]
+
+
+def _advance(running: Sequence[Stages], answer: tuple[int, list[Draft] | None]) -> Prompt | Summary:
+    number, drafts = answer
+    try:
+        return next(running[number]) if drafts is None else running[number].send(drafts)
+    except StopIteration as end:
+        return end.value
+    except UnfitText as error:
+        return Summary("", read=0.0, error=str(error))

@@ -1,0 +1,92 @@
+"""The last stage: a summary's text, tied to the places in the source that it comes from."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import takewhile
+
+from gistill.settings.options import Options
+from gistill.summarizing.check import Checker
+from gistill.summarizing.choose import Choice
+from gistill.summarizing.lines import in_order
+from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.summary import Span, Summary
+from gistill.summarizing.task import Task
+from gistill.text.alignment import align
+from gistill.text.tokens import Tokens, tokenize
+
+
+def unchanged_summary(task: Task) -> Summary:
+    first = task.source.sentences[:1]
+    text = task.limit.fit(first[0].text) if first else ""
+    return Summary(text, list(_sentence_spans(text, first, task.source)))
+
+
+def chosen_summary(task: Task, choice: Choice, options: Options) -> Summary:
+    picked, window = (
+        [task.source.sentences[int(line.place)] for line in in_order(lines)]
+        for lines in (choice.picks, choice.candidates)
+    )
+    spans = list(_sentence_spans(choice.text, picked, task.source))
+    return Summary(choice.text, spans, window=_places(window), made="chosen", options=options)
+
+
+def written_summary(
+    text: str, window: Iterable[Sentence], checker: Checker, options: Options, read: float = 1.0
+) -> Summary:
+    spans, unsupported = _copied_spans(text, checker.source), checker.unsupported(text)
+    return Summary(text, spans, unsupported, read, _places(window), made="written", options=options)
+
+
+def _places(sentences: Iterable[Sentence]) -> list[tuple[int, int, int]]:
+    return sorted((sentence.document, sentence.start, sentence.end) for sentence in sentences)
+
+
+def _sentence_spans(text: str, sentences: list[Sentence], source: Source) -> Iterator[Span]:
+    """Each line is its sentence, or the start of it. They differ only in white space, where a span ends."""
+    offset = 0
+    for line, sentence in zip(text.split("\n"), sentences, strict=False):
+        given, at, place = source.documents[sentence.document][sentence.start : sentence.end], 0, 0
+        while same := _shared_start(line[at:], given[place:]):
+            start = sentence.start + place
+            yield Span(offset + at, offset + at + len(same), sentence.document, start, start + len(same))
+            at, place = _past_space(line, at + len(same)), _past_space(given, place + len(same))
+        offset += len(line) + 1
+
+
+def _shared_start(first: str, second: str) -> str:
+    if first == second:
+        return first
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
+    return first[: sum(1 for _ in pairs)].rstrip()
+
+
+def _past_space(text: str, at: int) -> int:
+    return len(text) - len(text[at:].lstrip())
+
+
+def _copied_spans(text: str, source: Source) -> list[Span]:
+    @cache
+    def as_given(number: int) -> Tokens:
+        sentence = source.sentences[number]
+        return tokenize(source.documents[sentence.document][sentence.start : sentence.end])
+
+    tokens = tokenize(text)
+    spans: list[Span] = []
+    for (start, end), position in zip(tokens.spans, align(tokens.keys, source.keys), strict=True):
+        if position is None:
+            continue
+        sentence, at = source.locate(position)
+        given = as_given(sentence.number)
+        # Unwrapping can join two tokens, and then the places are off and the texts below differ.
+        left, right = (sentence.start + edge for edge in given.spans[min(at, len(given) - 1)])
+        document = source.documents[sentence.document]
+        last = spans[-1] if spans and spans[-1].document == sentence.document else None
+        if (
+            last
+            and left - last.source_end == start - last.end
+            and text[last.end : end] == document[last.source_end : right]
+        ):
+            spans[-1] = Span(last.start, end, last.document, last.source_start, right)
+        elif text[start:end] == document[left:right]:
+            spans.append(Span(start, end, sentence.document, left, right))
+    return spans
