@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 # Only a batch at the papers' width has this many terms in a step. Smaller work never waits for Numba.
 _WORTH_COMPILING = 2_000_000
@@ -24,7 +25,9 @@ def additive_scores(
     if coverage is not None:
         doubled = doubled.addcmul_(coverage[0][..., None], 2 * coverage[1])
     with torch.autocast(keys.device.type, enabled=False):
-        return doubled.sigmoid_() @ (2 * vector) - vector.sum()
+        # With the vector on the left, which ONNX Runtime multiplies many times as fast.
+        scores = F.linear(2 * vector[None], doubled.sigmoid_().flatten(0, 2))
+    return scores.view(doubled.shape[:3]) - vector.sum()
 
 
 def _fused_scores(keys: Tensor, queries: Tensor, vector: Tensor, coverage: tuple[Tensor, Tensor] | None) -> Tensor:
