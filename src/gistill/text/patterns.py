@@ -39,3 +39,26 @@ class Pattern:
     def before(self, text: str, at: int) -> re.Match[str] | None:
         """Search the last few characters before a place, which is the pattern's `$`."""
         return self.search(text[at - _LOOKS_BACK if at > _LOOKS_BACK else 0 : at])
+
+
+class Lazy:
+    """A pattern in the syntax of `re`, compiled on first use."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self.source)
+
+    def match(self, text: str, at: int = 0) -> re.Match[str] | None:
+        return self.compiled.match(text, at)
+
+    def fullmatch(self, text: str) -> re.Match[str] | None:
+        return self.compiled.fullmatch(text)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self.compiled.search(text)
+
+    def findall(self, text: str) -> list[str]:
+        return self.compiled.findall(text)

@@ -42,6 +42,9 @@ _MISJUDGED = Pattern(
 _LIST_NUMBER = Pattern(r"(?<![\dA-Za-z.~-])[\dA-Z]\.$")
 _CONTINUES = frozenset(",;:，；：、")
 _CONTEXT = 40
+# The stops of Chinese and Japanese are decided here, so the rules are only asked about the Latin words among them.
+_BY_ENGLISH_RULES = frozenset({"zh", "ja", "und"})
+_GREEK_STOPS = Pattern(rf"([\p{{STerm}}…;\u037e][\p{{STerm}}…]*){_CLOSING}")
 
 
 def sentences_of(text: str) -> Iterator[tuple[int, int, str]]:
@@ -50,15 +53,20 @@ def sentences_of(text: str) -> Iterator[tuple[int, int, str]]:
     Together they cover all but white space.
     """
     for at, end in paragraph_spans(text):
-        for sentence in _sentences(unwrap(text[at:end])):
-            # Unwrapping changes white space only, so every other character is found again in order.
-            start = text.index(sentence[0], at)
-            if text.startswith(sentence, start):
-                at = start + len(sentence)
-            else:
-                for _ in range(sentence.count(sentence[-1])):
-                    at = text.index(sentence[-1], at) + 1
-            yield start, at, sentence
+        yield from sentences_between(text, at, end)
+
+
+def sentences_between(text: str, at: int, end: int, language: str = "en") -> Iterator[tuple[int, int, str]]:
+    """The same for a stretch that is not blank, and whose line breaks are all hard wraps."""
+    for sentence in _sentences(unwrap(text[at:end]), "en" if language in _BY_ENGLISH_RULES else language):
+        # Unwrapping changes white space only, so every other character is found again in order.
+        start = text.index(sentence[0], at)
+        if text.startswith(sentence, start):
+            at = start + len(sentence)
+        else:
+            for _ in range(sentence.count(sentence[-1])):
+                at = text.index(sentence[-1], at) + 1
+        yield start, at, sentence
 
 
 def split_sentences(text: str) -> list[str]:
@@ -66,7 +74,7 @@ def split_sentences(text: str) -> list[str]:
     return [sentence for _, _, sentence in sentences_of(text)]
 
 
-def _sentences(line: str) -> Iterator[str]:
+def _sentences(line: str, language: str) -> Iterator[str]:
     has_lone_quotes = " ' " in line or ' " ' in line or line.endswith((" '", ' "'))
     closing = _closing_quotes(line) if has_lone_quotes else None
     # In pre-tokenized text, a full stop that was left on its word belongs to an abbreviation.
@@ -75,7 +83,7 @@ def _sentences(line: str) -> Iterator[str]:
     match_note = _NOTE.compiled_for(line).match
     start = 0
     word = find_word(line)
-    for stop in _STOPS.compiled_for(line).finditer(line):
+    for stop in (_GREEK_STOPS if language == "el" else _STOPS).compiled_for(line).finditer(line):
         if word is None:
             break
         at, mark, end = stop.start(), stop[1], stop.end()
@@ -86,9 +94,9 @@ def _sentences(line: str) -> Iterator[str]:
         if closing:
             end = _after_lone_quotes(line, end, closing)
         if note := match_note(line, end):
-            ends, end = _ends_with_a_space(line, at + len(mark), note.end() + 1), note.end()
+            ends, end = _ends_with_a_space(line, at + len(mark), note.end() + 1, language), note.end()
         else:
-            ends = _ends_sentence(line, at, mark, end)
+            ends = _ends_sentence(line, at, mark, end, language)
         if ends and (word := find_word(line, end)):
             yield line[start:end].lstrip()
             start = end
@@ -126,7 +134,7 @@ def _after_lone_quotes(line: str, at: int, closing: set[int]) -> int:
     return at
 
 
-def _ends_sentence(line: str, at: int, mark: str, end: int) -> bool:
+def _ends_sentence(line: str, at: int, mark: str, end: int, language: str) -> bool:
     """Whether the mark that starts at `at` ends a sentence, with what closes it up to `end`."""
     following = line[end : end + 2].lstrip()[:1]
     quoted = end > at + len(mark)
@@ -134,31 +142,35 @@ def _ends_sentence(line: str, at: int, mark: str, end: int) -> bool:
         return False
     if mark[-1] in "。！？":
         # A title or a quoted phrase runs on: 《谁动了我的奶酪？》一书, “加油！”的喊声.
+        if quoted and line.startswith(("と", "って"), end):
+            return False
         return not (quoted and mark[-1] != "。" and (line[end - 1] in "》）" or following == "的"))
     before, spaced = line[at - 1], line[end : end + 1] == " "
     if is_wide(before) or (not spaced and is_wide(following)):
         # Before Chinese, a stop ends a sentence unless it follows a list number or an initial.
         return "…" not in mark and ".." not in mark and not _LIST_NUMBER.before(line, end)
     if not spaced:
-        return bool(_RUN_ON.compiled_for(line).match(line, end)) and _ends_with_a_space(line, end, end)
+        return bool(_RUN_ON.compiled_for(line).match(line, end)) and _ends_with_a_space(line, end, end, language)
     if quoted and mark != "." and _ATTRIBUTION.compiled_for(line).match(line, end):
         return False
     if before == " " and mark in ".?!":
-        return True
+        # French sets a space before these marks, also in « Pourquoi ? » demande-t-il.
+        return language == "en" or mark == "." or not following.islower()
     if following.islower() and (quoted or "…" in mark or mark.count(".") > 1):
         return False
-    if mark == "." and (word := _MISJUDGED.before(line, at)) and (word["title"] or following.isupper()):
+    word = _MISJUDGED.before(line, at) if mark == "." and language == "en" else None
+    if word and (word["title"] or following.isupper()):
         return not word["title"]
-    return _sentencex_splits(line, at + len(mark))
+    return _sentencex_splits(line, at + len(mark), language)
 
 
-def _ends_with_a_space(line: str, left: int, right: int) -> bool:
+def _ends_with_a_space(line: str, left: int, right: int, language: str) -> bool:
     """Whether a sentence would end at `left`, if just a space stood from there to `right`."""
     before = line[max(left - _CONTEXT, 0) : left]
-    return _sentencex_splits(f"{before} {line[right : right + _CONTEXT]}", len(before))
+    return _sentencex_splits(f"{before} {line[right : right + _CONTEXT]}", len(before), language)
 
 
-def _sentencex_splits(line: str, at: int) -> bool:
+def _sentencex_splits(line: str, at: int, language: str) -> bool:
     """Ask about one place: over a whole text that is not ASCII, sentencex takes quadratic time.
 
     It never splits inside quotes or brackets, so it is shown none.
@@ -166,7 +178,7 @@ def _sentencex_splits(line: str, at: int) -> bool:
     left = at - _CONTEXT if at > _CONTEXT else 0
     context = line[left : at + _CONTEXT]
     bare = _ENCLOSING.compiled_for(context).sub(" ", context).encode(errors="replace").decode()
-    for part in sentencex.get_sentence_boundaries("en", bare):
+    for part in sentencex.get_sentence_boundaries(language, bare):
         if left + part["start_index"] + len(part["text"].rstrip()) == at:
             return True
     return False

@@ -22,7 +22,7 @@ _ITEM = Pattern(
     r"|(?P<number>\(?\d{1,2}[.)] |[(（]?[\d一二三四五六七八九十]{1,2}[、）])"
     r"|(?P<speaker>[#\p{Lu}][\w#.]{0,20}(?: [\p{Lu}\d]\w{0,20})?: |[\p{Han}]{1,4}：)"
 )
-_LINKING_WORDS = frozenset(
+LINKING_WORDS = frozenset(
     ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "or", "that", "the", "to", "with"]
 )
 _NEVER_FIRST = frozenset("，。、；：！？”）》」』")
@@ -31,13 +31,23 @@ _WRAP_WIDTHS = range(24, 170)
 
 def paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
     """The trimmed stretches of text inside which every line break is a hard wrap."""
-    spans = [match.span() for match in _LINE.finditer(text)]
-    wraps = _wraps(text, spans) if len(spans) > 1 else set()
+    spans = line_spans(text, 0, len(text))
+    wraps = hard_wraps(text, spans)
     first = 0
     for at, (_, end) in enumerate(spans):
         if at not in wraps:
             yield spans[first][0], end
             first = at + 1
+
+
+def line_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The trimmed lines of a stretch of text, without the blank ones."""
+    return [match.span() for match in _LINE.finditer(text, start, end)]
+
+
+def are_adjacent(text: str, above: int, below: int) -> bool:
+    """Whether no blank line stands between one line's end and the next one's start."""
+    return below - above == 1 or len(_BREAK.findall(text, above, below)) == 1
 
 
 def unwrap(paragraph: str) -> str:
@@ -67,15 +77,17 @@ def is_stop(character: str) -> bool:
     return character == "…" or _STOP.search(character) is not None
 
 
-def _wraps(text: str, spans: list[tuple[int, int]]) -> set[int]:
+def hard_wraps(text: str, spans: list[tuple[int, int]]) -> set[int]:
     """The numbers of the lines that end in a hard wrap."""
+    if len(spans) < 2:
+        return set()
     lines = [text[start:end] for start, end in spans]
     items = [(item := _ITEM.compiled_for(line).match(line)) and item.lastgroup for line in lines]
     # A lone "15. " or "Smith: " at the start of a line is an accident of wrapping; a list has neighbours.
     joinable = [
         at
         for at, ((_, above), (below, _)) in enumerate(pairwise(spans))
-        if (below - above == 1 or len(_BREAK.findall(text, above, below)) == 1)
+        if are_adjacent(text, above, below)
         and not (items[at + 1] and items[max(at - 5, 0) : at + 7].count(items[at + 1]) > 1)
     ]
     wraps = {at for at in joinable if lines[at + 1][0] in _NEVER_FIRST}
@@ -100,19 +112,19 @@ def _columns(line: str) -> int:
     return len(line) if line.isascii() else len(line) + sum(map(len, _WIDE.unicode.findall(line)))
 
 
-def _is_finished(line: str) -> bool:
+def is_finished(line: str) -> bool:
     bare = line.rstrip(f" {CLOSERS}")
     return is_stop(bare[-1:]) and (bare.isascii() or not _CHINESE_NUMBERING.before(bare, len(bare)))
 
 
 def _is_cut_short(line: str, following: str, columns: int, following_columns: int) -> bool:
     """Whether a line of a usual wrapping width stops in the middle of a sentence."""
-    if columns not in _WRAP_WIDTHS or _is_finished(line):
+    if columns not in _WRAP_WIDTHS or is_finished(line):
         return False
     if columns > len(line):
         # Chinese has no capitals to go by, but a heading is short, and shorter than the line below it.
         return columns >= 36 and min(len(following) / len(line), following_columns / columns) < 1.3
-    return following[0].islower() or line.endswith(",") or line.rsplit(maxsplit=1)[-1] in _LINKING_WORDS
+    return following[0].islower() or line.endswith(",") or line.rsplit(maxsplit=1)[-1] in LINKING_WORDS
 
 
 def _is_full(size: int, following: str, following_size: int, width: int) -> bool:
