@@ -17,6 +17,7 @@ from types import SimpleNamespace
 import gistill
 from gistill import Summarizer
 from gistill.evaluation import Evaluation
+from gistill.evaluation.diagnostics import diagnose
 from gistill.files import Pair, open_corpus
 from gistill.summarizing.limits import Limit
 from gistill.summarizing.source import words_of
@@ -51,15 +52,11 @@ def compare(result: Evaluation, system: str, other: str) -> None:
 def abstraction(name: str, pairs: Sequence[Pair], summaries: Sequence[str]) -> None:
     """Whole sentences are compared by their words, so a changed quotation mark does not count as writing."""
     whole: list[bool] = []
-    novel: dict[int, list[bool]] = {1: [], 2: [], 3: []}
     for pair, summary in zip(pairs, summaries, strict=True):
         sentences = list(map(words_of, split_sentences(pair.document)))
-        source, lines = words_of(pair.document), list(map(words_of, summary.splitlines()))
-        whole += [line in sentences for line in lines]
-        for size, found in novel.items():
-            known = {tuple(source[at : at + size]) for at in range(len(source))}
-            found += [tuple(line[at : at + size]) not in known for line in lines for at in range(len(line) - size + 1)]
-    shares = ", ".join(f"{size}-grams {fmean(found):.1%}" for size, found in novel.items())
+        whole += [words_of(line) in sentences for line in summary.splitlines()]
+    [found], _ = diagnose(pairs, [summaries], has_documents=True, tokens="words")
+    shares = ", ".join(f"{size}-grams {getattr(found, f'novel_{size}grams'):.1f}%" for size in (1, 2, 3))
     print(f"{name}: {fmean(whole):.1%} whole source sentences; novel {shares}")
 
 

@@ -192,7 +192,7 @@ def test_a_study_that_appears_while_the_models_run_is_kept():
 MISTAKES = {
     "corpus --predictions a.txt --out study --raters 0": "--raters is 0",
     "corpus --predictions a.txt --out corpus/study": "part of the data",
-    "corpus --predictions a.txt --out a.txt": "cannot make the folder a.txt",
+    "corpus --predictions a.txt --out a.txt": "a.txt exists and is not an empty folder",
     "corpus --predictions b.txt --out study": "b.txt has 1 predictions",
     "titles.jsonl --predictions a.txt --out study": "raters need the source",
 }

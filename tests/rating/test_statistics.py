@@ -1,5 +1,6 @@
 from collections import Counter
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
@@ -47,7 +48,9 @@ def relevance(table, authors=(["a"], ["b"])):
         for n in range(documents)
     ]
     systems = [name for names in authors for name in names]
-    key = Key(data="synthetic", seed=0, raters=raters, systems=systems, documents=keyed)
+    key = msgspec.convert(
+        {"data": "synthetic", "seed": 0, "raters": raters, "systems": systems, "documents": keyed}, Key
+    )
     scores = {(Item(r + 1, d, s), "relevance"): int(score) for (r, d, s), score in np.ndenumerate(table) if score}
     return tally(key, scores, 0, [])
 

@@ -6,12 +6,23 @@ from typing import Any
 from gistill.errors import check_at_least
 from gistill.evaluation.diagnostics import Diagnostics, diagnose
 from gistill.evaluation.lead import lead_baseline
-from gistill.evaluation.results import Comparison, Evaluation, System
+from gistill.evaluation.results import Comparison, Results, System
 from gistill.evaluation.sample import count_seen, open_split
 from gistill.evaluation.systems import GivenPredictions, Model, Progress, Systems, by_name
+from gistill.evaluation.tables import as_text
 from gistill.files import Data, Pair
 from gistill.metric import MEASURES, Tokens, paired_differences, rouge
 from gistill.metric.tokens import check_tokens
+
+
+class Evaluation(Results):
+    """What `evaluate` returns: the results, whose `str()` is their table."""
+
+    def __str__(self) -> str:
+        return self.table()
+
+    def table(self, precision_recall: bool = False) -> str:
+        return as_text(self, precision_recall)
 
 
 def evaluate(

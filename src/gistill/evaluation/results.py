@@ -7,7 +7,6 @@ from typing import Any
 
 from gistill.errors import GistillError
 from gistill.evaluation.diagnostics import Diagnostics
-from gistill.evaluation.tables import as_text
 from gistill.files import Pair
 from gistill.metric import MEASURES, Difference, RougeResult, Tokens
 
@@ -58,8 +57,8 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Evaluation:
-    """Systems scored on the same texts. `evaluation[name]` is one of them, and `str()` is the table."""
+class Results:
+    """Systems scored on the same texts. `results[name]` is one of them."""
 
     data: str
     count: int
@@ -83,9 +82,6 @@ class Evaluation:
     def __getitem__(self, name: str) -> System:
         return {system.name: system for system in self}[name]
 
-    def __str__(self) -> str:
-        return self.table()
-
     def compare(self, system: str, other: str) -> dict[str, Difference]:
         """By measure, how far `system` is above `other`."""
         for found in self.comparisons:
@@ -105,9 +101,6 @@ class Evaluation:
             "reference_diagnostics": asdict(self.reference_diagnostics),
             "comparisons": [comparison.to_dict() for comparison in self.comparisons],
         }
-
-    def table(self, precision_recall: bool = False) -> str:
-        return as_text(self, precision_recall)
 
 
 def _plain(difference: Difference) -> dict[str, Any]:

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
 from gistill.evaluation.findings import SIZES
+from gistill.evaluation.results import Results
 from gistill.metric import MEASURES, Difference, Interval
 from gistill.text.terminal import printable_line
-
-if TYPE_CHECKING:
-    from gistill.evaluation.results import Evaluation
 
 HEADINGS = dict(zip(MEASURES, ("ROUGE-1", "ROUGE-2", "ROUGE-L", "ROUGE-Lsum"), strict=True))
 # Each group's columns: the heading, the field of `Diagnostics`, and its decimals.
@@ -27,7 +24,7 @@ _FEW_TEXTS = 50
 _LISTED_PAIRS = 6
 
 
-def as_text(result: "Evaluation", precision_recall: bool) -> str:
+def as_text(result: Results, precision_recall: bool) -> str:
     title = f"{printable_line(result.data)}: {result.count:,} text{'s' * (result.count != 1)}. F1, with 95% intervals."
     listed = len(result.comparisons) <= _LISTED_PAIRS
     parts = [
@@ -45,7 +42,7 @@ def stars(difference: Difference) -> str:
     return "*" * (difference.p_value < _LEVEL) + "*" * (difference.adjusted_p_value < _LEVEL)
 
 
-def notes_on_tests(result: "Evaluation") -> list[str]:
+def notes_on_tests(result: Results) -> list[str]:
     pairs = len(result.comparisons)
     if not pairs:
         return []
@@ -54,7 +51,7 @@ def notes_on_tests(result: "Evaluation") -> list[str]:
     return [f"Paired bootstrap tests, two-sided: {marks}.", *[caution] * (result.count < _FEW_TEXTS)]
 
 
-def diagnostic_rows(result: "Evaluation") -> list[tuple[str, list[list[str]]]]:
+def diagnostic_rows(result: Results) -> list[tuple[str, list[list[str]]]]:
     """Each system's name and cells, by group of columns; then the references'."""
     named = [(system.name, asdict(system.diagnostics)) for system in result]
     return [
@@ -63,14 +60,14 @@ def diagnostic_rows(result: "Evaluation") -> list[tuple[str, list[list[str]]]]:
     ]
 
 
-def signatures(result: "Evaluation") -> list[str]:
+def signatures(result: Results) -> list[str]:
     names: dict[str, list[str]] = {}
     for system in result:
         names.setdefault(system.rouge.signature, []).append(system.name)
     return [f"{', '.join(group)}: {signature}" for signature, group in names.items()]
 
 
-def _scores(result: "Evaluation", precision_recall: bool, every_pair: bool) -> list[str]:
+def _scores(result: Results, precision_recall: bool, every_pair: bool) -> list[str]:
     rows = [["", *(f" {heading}" for heading in HEADINGS.values()), "Length"]]
     for system in result:
         scores, intervals = system.rouge, system.rouge.intervals or {}
@@ -90,7 +87,7 @@ def _scores(result: "Evaluation", precision_recall: bool, every_pair: bool) -> l
     return aligned(rows)
 
 
-def _triangle(result: "Evaluation", measure: str) -> list[str]:
+def _triangle(result: Results, measure: str) -> list[str]:
     """Systems are numbered, so that a column is no wider than a difference."""
     names = [system.name for system in result]
     cells = {}
@@ -103,7 +100,7 @@ def _triangle(result: "Evaluation", measure: str) -> list[str]:
     return aligned(rows)
 
 
-def _diagnostics(result: "Evaluation") -> list[str]:
+def _diagnostics(result: Results) -> list[str]:
     headings = [[heading for heading, _, _ in group] for group in DIAGNOSTICS.values()]
 
     def joined(cells: list[str], above: list[str]) -> str:

@@ -1,7 +1,9 @@
-"""Writing a file so that a crash or a full disk leaves the old one whole."""
+"""Files and folders that appear whole or not at all, whatever a crash or a full disk does."""
 
 import os
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gistill.errors import GistillError
@@ -20,3 +22,18 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):  # what kept it from being written must not hide the error above
             partial.unlink()
+
+
+@contextmanager
+def publishing(folder: Path, mode: int = 0o777) -> Iterator[Path]:
+    """A hidden folder to fill, which takes the place of the missing or empty `folder` if the block ends well.
+
+    A kill leaves `.NAME.partial-*` behind. What an `OSError` means to the user is for the caller to say.
+    """
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.partial-", dir=folder.parent) as scratch:
+        (partial := Path(scratch) / folder.name).mkdir(mode)  # `scratch` itself is always private
+        yield partial
+        with suppress(FileNotFoundError):
+            folder.rmdir()
+        partial.rename(folder)

@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from gistill.errors import GistillError
-from gistill.files.disk import files_under, reading
+from gistill.files.disk import cause_of, files_under, reading
 
 MODEL_FILES = ("config.json", "model.safetensors")
 
@@ -26,6 +25,8 @@ def refuse_overwrite(output: Path, inputs: Iterable[str | os.PathLike[str]]) -> 
 
 def check_page_path(path: Path, inputs: Iterable[str | os.PathLike[str]], option: str, overwrite: bool) -> None:
     """Raise unless the file that `option`, such as "report", names can be written whole and without harm."""
+    from tempfile import NamedTemporaryFile
+
     try:
         if str(path) == "-" or (path.exists() and not path.is_file()) or not path.parent.is_dir():
             raise GistillError(f"cannot write {path}. Give --{option} a file's name in a folder that exists.")
@@ -37,6 +38,21 @@ def check_page_path(path: Path, inputs: Iterable[str | os.PathLike[str]], option
         NamedTemporaryFile(prefix=f".{real.name}", dir=real.parent).close()
     except OSError as error:
         raise GistillError(f"cannot write {path}: {error.strerror}. Choose another {option}.") from error
+
+
+def check_empty(out: Path, way_out: str = "Choose another --out", *, strictly: bool = False) -> None:
+    """Raise unless `out` is missing or an empty folder. Hidden files and empty folders count only `strictly`."""
+    if out.exists() and (not out.is_dir() or any(out.iterdir() if strictly else files_under(out))):
+        raise GistillError(f"{out} exists and is not an empty folder, and nothing is overwritten. {way_out}.")
+
+
+def claim_folder(out: Path, way_out: str = "Choose another --out") -> None:
+    """Make the folder `out`, or take it if it is empty."""
+    try:
+        check_empty(out, way_out)
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GistillError(f"cannot make the folder {out} ({cause_of(error)}). Choose another --out.") from error
 
 
 def _harm(output: Path, given: Path) -> str | None:

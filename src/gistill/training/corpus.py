@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import shutil
-import tempfile
 import time
 from array import array
 from collections import Counter, defaultdict
@@ -19,6 +18,7 @@ import platformdirs
 
 from gistill.errors import GistillError
 from gistill.files import Pair, Pairs
+from gistill.files.atomic import publishing
 from gistill.models.inputs import Example
 from gistill.settings import ModelSettings
 from gistill.text.digest import digest
@@ -146,15 +146,8 @@ def load_corpus(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int) -> Corpu
     folder = cache / f"corpus-{hashlib.sha256(identity.encode()).hexdigest()[:24]}"
     try:
         if not folder.exists():
-            cache.mkdir(parents=True, exist_ok=True)
             _forget_unused(cache)
-            with tempfile.TemporaryDirectory(prefix="corpus-partial-", dir=cache) as scratch:
-                # The cache holds the user's text, so only they may open it.
-                (partial := Path(scratch) / "corpus").mkdir(mode=0o700)
-                notes = _write(pairs, tokenizer, source_tokens, partial)
-                notes["skipped"] = str(pairs.skipped) if pairs.skipped.count else ""
-                (partial / "words.json").write_text(json.dumps(notes), encoding="utf-8")
-                _publish(partial, folder)
+            _publish(pairs, tokenizer, source_tokens, folder)
         folder.touch()
         with np.load(folder / "rows.npz") as rows:
             edges, digests = rows["edges"], rows["digests"]
@@ -174,16 +167,19 @@ def load_corpus(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int) -> Corpu
         ) from error
 
 
-def _publish(partial: Path, folder: Path) -> None:
+def _publish(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int, folder: Path) -> None:
     try:
-        partial.rename(folder)
+        with publishing(folder, mode=0o700) as partial:  # it holds the user's text, so only they may open it
+            notes = _write(pairs, tokenizer, source_tokens, partial)
+            notes["skipped"] = str(pairs.skipped) if pairs.skipped.count else ""
+            (partial / "words.json").write_text(json.dumps(notes), encoding="utf-8")
     except OSError:
         if not folder.exists():  # otherwise another process, or another machine on the same disk, was first
             raise
 
 
 def _forget_unused(cache: Path) -> None:
-    for folder in cache.glob("corpus-*"):
+    for folder in [*cache.glob("corpus-*"), *cache.glob(".corpus-*")]:
         with suppress(FileNotFoundError):  # another process's scratch folder can go at any moment
             if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)

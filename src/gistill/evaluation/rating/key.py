@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+import msgspec
+from msgspec import Meta, Struct
 
 from gistill.errors import GistillError
 from gistill.files.decoding import read_text
+from gistill.files.disk import cause_of
 
 KEY_FILE = "key.json"
 
 
-class KeyedSummary(BaseModel):
+class KeyedSummary(Struct):
     text: str
     systems: list[str]  # several, where they wrote the same
     items: list[str]  # its code on each rater's sheet
 
 
-class KeyedDocument(BaseModel):
+class KeyedDocument(Struct):
     id: str
     summaries: list[KeyedSummary]
 
@@ -31,13 +33,13 @@ class Item(NamedTuple):
     summary: int
 
 
-class Key(BaseModel):
+class Key(Struct, kw_only=True):
     format: Literal[1] = 1
     data: str
     seed: int
-    raters: int = Field(ge=1)
-    systems: list[str] = Field(min_length=1)
-    documents: list[KeyedDocument] = Field(min_length=1)
+    raters: Annotated[int, Meta(ge=1)]
+    systems: Annotated[list[str], Meta(min_length=1)]
+    documents: Annotated[list[KeyedDocument], Meta(min_length=1)]
 
     @property
     def summaries(self) -> list[KeyedSummary]:
@@ -51,15 +53,16 @@ class Key(BaseModel):
             for rater, code in enumerate(summary.items, 1)
         }
 
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1)
+
+    def __post_init__(self) -> None:
         for document in self.documents:
             if sorted(name for summary in document.summaries for name in summary.systems) != sorted({*self.systems}):
                 raise ValueError(f'document "{document.id}" does not have one summary from each system')
         counts = {len(summary.items) for summary in self.summaries}
         if counts != {self.raters} or len(self.items()) != self.raters * len(self.summaries):
             raise ValueError("a summary does not have an item of its own for each rater")
-        return self
 
 
 def find_key(paths: Sequence[Path]) -> Path:
@@ -73,10 +76,9 @@ def find_key(paths: Sequence[Path]) -> Path:
 
 def read_key(path: Path) -> Key:
     try:
-        return Key.model_validate_json(read_text(path))
-    except ValidationError as error:
-        fault = error.errors()[0]
-        cause = ": ".join(filter(None, [".".join(map(str, fault["loc"])), " ".join(fault["msg"].split())]))
+        return msgspec.json.decode(read_text(path), type=Key)
+    except msgspec.DecodeError as error:
         raise GistillError(
-            f"{path} is not a key that this version reads ({cause}). Name the study's own {KEY_FILE} with --key."
+            f"{path} is not a key that this version reads ({cause_of(error)}). "
+            f"Name the study's own {KEY_FILE} with --key."
         ) from error

@@ -18,7 +18,7 @@ from gistill.evaluation.sample import open_split
 from gistill.evaluation.systems import File, GivenPredictions, Model, Progress, Systems, by_name
 from gistill.files import Data, Pair
 from gistill.files.atomic import write_atomically
-from gistill.files.disk import cause_of, files_under
+from gistill.files.overwriting import claim_folder
 from gistill.text.scripts import script_of
 
 
@@ -79,7 +79,7 @@ def write_sheets(
     chosen = Systems.of(models, predictions, prediction_columns, summarize_options)
     source = open_split(data, split, column, summary_column, chosen.columns, needs_documents=False)
     drawn = draw(source, chosen, count=documents, limit=limit, min_score=min_score, seed=seed)
-    _claim(folder)
+    claim_folder(folder)
     notices = list(drawn.notices)
     written = chosen.run(drawn.pairs, device, progress, notices) + drawn.predictions
     if lead:
@@ -93,22 +93,13 @@ def write_sheets(
         folder / "sheets" / f"rater-{rater}.xlsx": workbook(blocks, rater, wording)
         for rater, blocks in enumerate(sheets, 1)
     }
-    _claim(folder)  # again, since the models may have run for hours
-    _claim(folder / "sheets")
+    claim_folder(folder)  # again, since the models may have run for hours
+    claim_folder(folder / "sheets")
     # The key comes first: a sheet without one is worthless.
-    for path, content in {folder / KEY_FILE: key.model_dump_json(indent=1).encode(), **books}.items():
+    for path, content in {folder / KEY_FILE: key.to_json(), **books}.items():
         write_atomically(path, content)
     notices += [*_oddities(key, drawn.pairs, systems), *giveaways(systems)]
     return Study(list(books), folder / KEY_FILE, key.systems, len(keyed), len(key.summaries), notices)
-
-
-def _claim(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise GistillError(f"cannot make the folder {folder} ({cause_of(error)}). Choose another --out.") from error
-    if held := next(files_under(folder), None):
-        raise GistillError(f"{folder} already holds {held.name}, and nothing is overwritten. Choose a new --out.")
 
 
 def _encodable(name: str) -> str:

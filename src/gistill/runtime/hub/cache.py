@@ -10,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from gistill.errors import GistillError, require
+from gistill.files.atomic import publishing
 
 CHECKSUMS = "checksums.json"
 
@@ -43,16 +44,10 @@ def _build(entry: Path, fill: Callable[[Path], None]) -> None:
     with filelock.FileLock(versions.with_name(f"{versions.name}.lock")):
         if entry.is_dir():  # another process built it while this one waited
             return
-        partial = versions / "partial"
-        shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir(parents=True)
-        try:
+        with publishing(entry) as partial:
             fill(partial)
             (partial / CHECKSUMS).write_text(json.dumps({f.name: _checksum(f) for f in partial.iterdir()}))
-            partial.rename(entry)
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
-        for older in set(versions.iterdir()) - {entry}:
+        for older in set(versions.iterdir()) - {entry}:  # and what killed runs have left
             shutil.rmtree(older, ignore_errors=True)
 
 

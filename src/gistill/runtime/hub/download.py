@@ -1,8 +1,8 @@
 """Fetching from the hub only the files that a model needs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from gistill.errors import GistillError, require
 
@@ -22,17 +22,13 @@ TORCH_WEIGHTS = ["pytorch_model.bin", "pytorch_model-*-of-*.bin", "pytorch_model
 
 def download_config(name: str) -> Path:
     """Fetch config.json alone, so that a wrong model is refused before its weights are fetched."""
-    hub = require("huggingface_hub", "hub", "A hub model")
-    repository, _, revision = name.partition("@")
-    with _explained(name):
-        return Path(hub.hf_hub_download(repository, "config.json", revision=revision or None))
+    return _download(name, lambda hub, repository, at: hub.hf_hub_download(repository, "config.json", revision=at))
 
 
 def download_files(name: str, patterns: list[str]) -> Path:
-    hub = require("huggingface_hub", "hub", "A hub model")
-    repository, _, revision = name.partition("@")
-    with _explained(name):
-        return Path(hub.snapshot_download(repository, revision=revision or None, allow_patterns=patterns))
+    return _download(
+        name, lambda hub, repository, at: hub.snapshot_download(repository, revision=at, allow_patterns=patterns)
+    )
 
 
 def download_pretrained(name: str) -> Path:
@@ -43,12 +39,14 @@ def download_pretrained(name: str) -> Path:
     return download_files(name, TORCH_WEIGHTS)
 
 
-@contextmanager
-def _explained(name: str) -> Iterator[None]:
+def _download(name: str, fetch: Callable[[Any, str, str | None], str]) -> Path:
+    """`fetch` gets the hub's library, and the repository and revision of `name`, as in owner/model@v2."""
+    hub = require("huggingface_hub", "hub", "A hub model")
     from huggingface_hub import errors
 
+    repository, _, revision = name.partition("@")
     try:
-        yield
+        return Path(fetch(hub, repository, revision or None))
     except errors.HFValidationError as error:
         raise GistillError(f'"{name}" is neither a model folder nor a hub name like owner/model.') from error
     except errors.LocalEntryNotFoundError as error:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,8 @@ from typing import TextIO
 
 from gistill.errors import GistillError
 from gistill.files import Pair, Pairs, Skipped, refuse_overwrite
+from gistill.files.atomic import publishing
+from gistill.files.overwriting import check_empty
 from gistill.training.cleaning.results import Verdict, Verdicts, numbered
 
 
@@ -22,17 +23,11 @@ def new_folder(out: Path, inputs: list[Path]) -> Iterator[Path]:
         # Files named for splits would change what the folder around them is read as.
         if holder := next((path for path in inputs if real.is_relative_to(path.resolve())), None):
             raise GistillError(f"{out} is inside the input {holder}. Choose an --out beside it.")
-        if real.exists() and (not real.is_dir() or any(real.iterdir())):
-            raise GistillError(f"{out} exists and is not an empty folder. Choose another --out.")
+        check_empty(out, strictly=True)  # since the folder itself is replaced
         if real == Path.cwd() or os.path.ismount(real):
             raise GistillError(f"{out} is the current folder or a mount point. Choose a new folder inside it as --out.")
-        real.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{real.name}.partial-", dir=real.parent) as scratch:
-            (folder := Path(scratch) / "cleaned").mkdir()  # with the usual permissions, unlike `scratch`
+        with publishing(real) as folder:
             yield folder
-            if real.exists():
-                real.rmdir()
-            folder.rename(real)
     except OSError as error:
         raise GistillError(f"cannot write {out}: {error.strerror}. Free some space or choose another --out.") from error
 
