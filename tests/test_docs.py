@@ -14,7 +14,7 @@ from stories import FERRY, TOWER
 from studies import fill_in_place
 from typer.testing import CliRunner
 
-from gistill.cli import app
+from gistill.cli import application
 from gistill.settings import Settings, as_dict
 
 ROOT = Path(__file__).parent.parent
@@ -66,7 +66,7 @@ def test_examples_run(page, folder):
             continue
         for line in code.splitlines():
             if line.startswith("gistill "):
-                result = CliRunner().invoke(app, shlex.split(line, comments=True)[1:], catch_exceptions=False)
+                result = CliRunner().invoke(application(), shlex.split(line, comments=True)[1:], catch_exceptions=False)
                 assert result.exit_code == 0, f"{line}\n{result.output}"
             if line.startswith("gistill rate sheets "):  # the next command needs scores
                 for sheet in Path().glob("*/sheets/*.xlsx"):
@@ -75,7 +75,7 @@ def test_examples_run(page, folder):
 
 @pytest.mark.parametrize("name", ["article.txt", "article-zh.txt"])
 def test_the_readme_shows_real_output(name):
-    result = CliRunner().invoke(app, ["summarize", str(ROOT / "examples" / name)])
+    result = CliRunner().invoke(application(), ["summarize", str(ROOT / "examples" / name)])
     assert result.stdout.strip()
     assert f"\n{result.stdout}```" in (ROOT / "README.md").read_text(encoding="utf-8")
 

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import gistill
 from gistill import GistillError
-from gistill.cli import app
+from gistill.cli import application
 from gistill.files import Pair, Pairs, open_corpus
 from gistill.training.cleaning import output
 from gistill.training.cleaning.matcher import Matcher
@@ -191,7 +191,9 @@ def test_the_command_counts_each_reason_and_lists_every_unreadable_row(tmp_path,
     table.write_text("\n".join(["a,b", *map(",".join, [STORY, STORY, *[(OTHER[0], "")] * 7, OTHER])]))
     before = table.read_bytes()
     out.mkdir()
-    run = CliRunner().invoke(app, ["clean", str(table), "--out", str(out), "--column", "a", "--summary-column", "b"])
+    run = CliRunner().invoke(
+        application(), ["clean", str(table), "--out", str(out), "--column", "a", "--summary-column", "b"]
+    )
     assert run.stdout.split() == ["train", "unreadable", "7", "duplicate", "1", "kept", "2"]
     logged = (out / "unreadable.log").read_text().splitlines()
     assert logged == [f"{table}:{line}: the summary is blank." for line in range(4, 11)]

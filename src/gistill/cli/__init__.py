@@ -2,28 +2,32 @@
 
 import atexit
 import gc
+import importlib
 import io
 import os
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from gistill.cli.clean import clean
-from gistill.cli.evaluate import evaluate
-from gistill.cli.explain import explain
-from gistill.cli.export import export
-from gistill.cli.rate import rate
-from gistill.cli.serve import serve
-from gistill.cli.summarize import summarize
-from gistill.cli.train import train
 from gistill.errors import GistillError
 from gistill.text.terminal import printable
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (summarize, train, export, evaluate, clean, explain, serve):
-    app.command()(command)
-app.add_typer(rate, name="rate")
+# Each is a function or a group of that name, in the module of that name.
+COMMANDS = ("summarize", "train", "export", "evaluate", "clean", "explain", "serve", "rate")
+
+
+def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_gistill)
+    for name in names:
+        command = getattr(importlib.import_module(f"gistill.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -34,7 +38,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _gistill(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
@@ -44,21 +47,33 @@ def _gistill(
 
 
 def tune_process() -> None:
-    """What only the owner of a process may choose. It has to come before torch is imported."""
+    """What only the owner of a process may choose. It has to come before NumPy and torch are imported."""
     # Huge pages for large tensors spare a CPU many page faults. PyTorch reads this once, and only on Linux.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-    # Torch makes many lasting objects, which Python would search for garbage again and again, and at exit.
+    if sys.argv[1:2] == ["summarize"]:  # NumPy would start a thread for each core, and give them no work
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many lasting objects, which Python would search for garbage again and again, and at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
 
 
-def main() -> None:
-    tune_process()
+def run_command() -> None:
+    """Ends in `SystemExit`, or in the user's mistake."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale
+    # Typer takes milliseconds to build a command, so only the named one is built.
+    application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)(prog_name="gistill")
+
+
+def report(error: GistillError) -> None:
+    print(f"error: {printable(str(error))}", file=sys.stderr)
+
+
+def main() -> None:
+    tune_process()
     try:
-        app(prog_name="gistill")
+        run_command()
     except GistillError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        report(error)
         sys.exit(1)

@@ -47,8 +47,6 @@ def given(**options: Any) -> dict[str, Any]:
 @contextmanager
 def model_progress(screen: "Screen") -> Iterator[Callable[[str, int, int], None]]:
     """One bar for each model in turn."""
-    from rich.markup import escape
-
     with ExitStack() as bar:
         advance: Callable[[], None]
 
@@ -58,6 +56,6 @@ def model_progress(screen: "Screen") -> Iterator[Callable[[str, int, int], None]
                 advance()
             else:
                 bar.close()
-                advance = bar.enter_context(screen.bar(escape(model), 0, total))
+                advance = bar.enter_context(screen.bar(model, 0, total))
 
         yield show

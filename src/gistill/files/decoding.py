@@ -4,10 +4,9 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from gistill.errors import GistillError
 from gistill.files import limits
@@ -21,6 +20,13 @@ WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*...[\x00-\x2f]|.+")
 
 
 def encoding_of(content: bytes, place: object) -> str:
+    # Zero bytes and their neighbours are rather halves of UTF-16, which can be valid UTF-8 too.
+    if not any(byte in content for byte in range(9)):
+        with suppress(UnicodeDecodeError):
+            content.decode()
+            return "utf_8"
+    from charset_normalizer import from_bytes
+
     # Many steps, or the few accents of a long text are missed; no threshold, or odd text is refused.
     match = from_bytes(content, steps=128, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
     if match is None:

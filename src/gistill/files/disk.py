@@ -1,22 +1,19 @@
 """Finding and opening files, compressed or not, with failures as one-line errors."""
 
-import bz2
-import gzip
-import hashlib
-import lzma
-from collections.abc import Callable, Iterator
+import importlib
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from gistill.errors import GistillError
 from gistill.files import limits
 
-OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}  # each with the module that opens it
 
 
 def uncompressed(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in OPENERS else path
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
 
 
 def format_of(path: Path) -> str:
@@ -43,7 +40,7 @@ def cause_of(error: Exception) -> str:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    with reading(path), OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+    with reading(path), importlib.import_module(COMPRESSIONS.get(path.suffix.lower(), "io")).open(path, "rb") as stream:
         yield stream
 
 
@@ -58,6 +55,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def digest_of(path: Path) -> str:
+    import hashlib  # which loads OpenSSL
+
     with reading(path), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -1,8 +1,8 @@
 """Whatever is given to summarize, as a stream of documents."""
 
+import importlib
 import re
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -12,20 +12,23 @@ from gistill.errors import GistillError
 from gistill.files.columns import DOCUMENT_NAMES, Columns, document_in, find, id_in
 from gistill.files.decoding import first_lines, read_text
 from gistill.files.disk import files_under, format_of, open_bytes, reading
-from gistill.files.extraction import html_text, markdown_text, word_text
 from gistill.files.limits import check_document_size, check_file_size
 from gistill.files.native import is_lcsts, read_story
-from gistill.files.pdf import pdf_text
 from gistill.files.records import Document
 from gistill.files.tables import TABLES, holds_json_lines, read_rows
 
 Reader = Callable[[Path], str]
 
+
+def _imported_on_use(module: str, name: str) -> Reader:
+    return lambda path: getattr(importlib.import_module(f"gistill.files.{module}"), name)(path)
+
+
 READERS: dict[str, Reader] = {
-    **dict.fromkeys((".md", ".markdown"), markdown_text),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), html_text),
-    ".pdf": pdf_text,
-    ".docx": word_text,
+    **dict.fromkeys((".md", ".markdown"), _imported_on_use("extraction", "markdown_text")),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), _imported_on_use("extraction", "html_text")),
+    ".pdf": _imported_on_use("pdf", "pdf_text"),
+    ".docx": _imported_on_use("extraction", "word_text"),
     ".story": lambda path: read_story(path)[0],
 }
 UNREAD = (".doc", ".rtf", ".odt", ".pages", ".epub", ".ppt", ".pptx", ".mht", ".mhtml", ".zip", ".tar")
@@ -93,7 +96,7 @@ def _files_of(path: Path, copies: ExitStack) -> list[Input]:
     try:
         with reading(path):
             if str(path) == "-" or path.is_fifo() or path.is_char_device():
-                return [Input(str(path), _copy_of(path, Path(copies.enter_context(tempfile.TemporaryDirectory()))))]
+                return [Input(str(path), _copy_of(path, copies))]
             files = [file for file in files_under(path) if not _is_attachment(file)] if path.is_dir() else [path]
             if not files:
                 raise GistillError(f"{path}: the folder holds no documents. Check the path.")
@@ -109,9 +112,11 @@ def _is_attachment(path: Path) -> bool:
     return is_page_part or bool(ATTACHMENTS.fullmatch(format_of(path)))
 
 
-def _copy_of(pipe: Path, folder: Path) -> Path:
+def _copy_of(pipe: Path, copies: ExitStack) -> Path:
     """A pipe can be read only once, so it is copied to a file, which every reader can take."""
-    path = folder / "input"
+    import tempfile
+
+    path = Path(copies.enter_context(tempfile.TemporaryDirectory())) / "input"
     with nullcontext(sys.stdin.buffer) if str(pipe) == "-" else pipe.open("rb") as source, path.open("wb") as copy:
         while block := source.read(1 << 20):
             copy.write(block)
@@ -144,11 +149,11 @@ def _reader_for(path: Path) -> Reader | None:
         start = stream.read(4)
     if kind in UNREAD:
         raise GistillError(f"{path}: {kind} files are not read. Unpack it, or save it as .docx, PDF or text.")
-    if binary := {b"%PDF": pdf_text, b"PK\x03\x04": word_text}.get(start):
+    if binary := {b"%PDF": READERS[".pdf"], b"PK\x03\x04": READERS[".docx"]}.get(start):
         return binary
     first = "".join(first_lines(path, 1))
     if PAGE_START.match(first):
-        return html_text
+        return READERS[".html"]
     has_header = HEADER_LINE.fullmatch(first) and find(re.findall(r"\w+", first), DOCUMENT_NAMES)
     return None if has_header or is_lcsts(path) or holds_json_lines(path) else read_text
 

@@ -1,6 +1,5 @@
 """How large an input may be. The limits lie far above real use; tables that stream may have any length."""
 
-import zipfile
 from pathlib import Path
 
 from gistill.errors import GistillError, UnfitText
@@ -28,6 +27,8 @@ def check_file_size(size: int, place: object) -> None:
 
 def check_archive_size(path: Path) -> None:
     """Go by the archive's own index, so that nothing is unpacked before the refusal."""
+    import zipfile
+
     check_file_size(path.stat().st_size, path)
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from gistill.errors import GistillError
 from gistill.files.columns import FORMULA, find, prediction_column
-from gistill.files.disk import OPENERS
+from gistill.files.disk import COMPRESSIONS
 from gistill.files.records import Document
 from gistill.files.tables import JSON_LINES, TABLES
 from gistill.text.terminal import printable, printable_line
@@ -19,7 +19,7 @@ from gistill.text.terminal import printable, printable_line
 Format = Literal["text", "jsonl", "csv"]
 
 CSV_FIELDS = ("summary", "read", "unsupported", "error")
-NOT_WRITTEN = (*TABLES, *OPENERS, ".pdf", ".docx", ".html", ".zip")
+NOT_WRITTEN = (*TABLES, *COMPRESSIONS, ".pdf", ".docx", ".html", ".zip")
 NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?([eE][+-]?\d+)?")
 
 

@@ -10,7 +10,6 @@ from gistill.errors import GistillError, require
 from gistill.files.columns import DOCUMENT_NAMES, find
 from gistill.files.decoding import first_lines, read_lines, read_text
 from gistill.files.disk import format_of, open_bytes
-from gistill.files.grids import csv_rows, excel_rows
 from gistill.files.native import is_lcsts, lcsts_rows
 from gistill.files.records import Row
 
@@ -24,6 +23,8 @@ VALUE_START = re.compile(r"\[\s*\{|[\[{]$")
 
 def read_rows(path: Path, chosen: Sequence[str | None] = ()) -> Iterator[Row]:
     """The rows of a table, in order. The `chosen` column names help to find a header."""
+    from gistill.files.grids import csv_rows, excel_rows
+
     kind, names = format_of(path), [name for name in chosen if name]
     if kind == ".parquet":
         rows = _parquet_rows(path)
