@@ -43,13 +43,15 @@ def gistill(*arguments, stdin=b"", terminals=()):
     return Ran(stop.value.code, out, err.splitlines())
 
 
-def start(*arguments):
+def start(*arguments, command=COMMAND):
     """Its pipes are so small that it cannot get far ahead of their reader."""
     pipe = subprocess.PIPE
     # A shell's background job ignores Ctrl-C, and its children would too.
     listen = partial(signal.signal, signal.SIGINT, signal.default_int_handler) if os.name == "posix" else None
-    command = [*COMMAND, *map(str, arguments)]
-    return subprocess.Popen(command, stdout=pipe, stderr=pipe, bufsize=0, pipesize=4096, preexec_fn=listen)
+    command = [*command, *map(str, arguments)]
+    return subprocess.Popen(
+        command, stdout=pipe, stderr=pipe, bufsize=0, pipesize=4096, preexec_fn=listen, process_group=0
+    )
 
 
 def tiny_model(folder, size="small"):

@@ -1,6 +1,6 @@
 """What two ranks do in one launch, since a launch is costly. Each has a folder of its own, as on separate machines.
 
-Run as a script, each rank plays every scenario and leaves what it saw in its folder. tests/ranks/ judges that.
+Run as a script, each rank plays every scenario and leaves what it saw in its folder. tests/distributed/ judges that.
 """
 
 import json
@@ -21,7 +21,9 @@ import torch
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
 import gistill
-from gistill.cli import ranked
+from gistill.cli import torchrun
+from gistill.cli.screen import Screen
+from gistill.distributed import joined
 from gistill.search import Draft
 from gistill.summarizing import Summarizer
 from gistill.training import corpus, loop, run, self_critical
@@ -50,10 +52,10 @@ def launch(folder, *arguments):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    torchrun = f"-m torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port}".split()
+    launcher = f"-m torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port}".split()
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
     pipe = subprocess.PIPE
-    command = [sys.executable, *torchrun, *map(str, arguments)]
+    command = [sys.executable, *launcher, *map(str, arguments)]
     return subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
 
 
@@ -121,7 +123,7 @@ def watching(action=lambda stepper, position: None):
 
 def command(*arguments):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(command_line, "main", ranked.main)
+        patch.setattr(command_line, "main", torchrun.main)
         return vars(command_line.gistill(*arguments))
 
 
@@ -201,6 +203,14 @@ def mistakes(rank):
         "while preparing": ["train", "one.jsonl", *out],
         "another command": ["evaluate", "pairs.jsonl"],
         "other options": ["summarize", "pairs.jsonl", "--model", "model", "--beam", 1 + rank],
+        "no model on rank 1": [
+            "summarize",
+            "pairs.jsonl",
+            "--model",
+            "model",
+            "--device",
+            "cuda:99" if rank else "cpu",
+        ],
         "no input": ["summarize", "missing.txt"],
     }
     return {name: command(*arguments) for name, arguments in commands.items()}
@@ -210,9 +220,9 @@ def summarized_and_resumed(rank):
     if rank == 0:
         command_line.write_rows("rows.jsonl", ROWS)
     arguments = ["summarize", "rows.jsonl", "--model", "model", "--device", "cpu", "--output", "out.jsonl"]
-    batches, many = [], Summarizer.summarize_many
+    batches, many = [], Summarizer.summarize_batch
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Summarizer, "summarize_many", lambda *given, **more: batches.append(1) or many(*given, **more))
+        patch.setattr(Summarizer, "summarize_batch", lambda *given, **more: batches.append(1) or many(*given, **more))
         first = command(*arguments)
     if rank == 0:
         whole = Path("out.jsonl").read_bytes()
@@ -220,6 +230,31 @@ def summarized_and_resumed(rank):
         Path("out.jsonl").write_bytes(whole[: len(whole) // 2])
     resumed, complete = command(*arguments, "--resume"), command(*arguments, "--resume")
     return {"batches": len(batches), "first": first, "resumed": resumed, "complete": complete}
+
+
+def in_the_callers_group(rank):
+    torch.distributed.init_process_group("gloo")
+    train("callers", steps=STEPS)
+    torch.distributed.all_reduce(total := torch.ones(1))
+    torch.distributed.destroy_process_group()
+    return total.item()
+
+
+def a_crash_on_rank_1(rank):
+    """Both processes live on, so only hanging up can free rank 0."""
+    with watching(lambda _, position: rank == 1 and position.step == 3 and 1 / 0), pytest.raises(Exception) as raised:
+        train("crashed", steps=STEPS)
+    with joined() as ranks:
+        return ranks.exchange(raised.typename)
+
+
+def a_closed_pipe(rank):
+    def closed(*_):
+        raise BrokenPipeError
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Screen, "write", closed)
+        return command("summarize", "rows.jsonl", "--model", "model", "--device", "cpu")
 
 
 def weights(folder):
@@ -239,5 +274,8 @@ if __name__ == "__main__":
         a_bad_gradient_on_rank_1,
         mistakes,
         summarized_and_resumed,
+        a_closed_pipe,
+        in_the_callers_group,
+        a_crash_on_rank_1,
     )
     Path("seen.json").write_text(json.dumps({scenario.__name__: scenario(number) for scenario in scenarios}))

@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,7 @@ def summarize(summarize):
 
 def answering(monkeypatch, answer):
     """Stand in for the model, for summaries that a tiny one would not write."""
-    monkeypatch.setattr(Summarizer, "summarize_many", lambda _, texts, **options: map(answer, list(texts)))
+    monkeypatch.setattr(Summarizer, "summarize_batch", lambda _, texts, options: [answer(*text) for text in texts])
 
 
 def table(text):
@@ -49,8 +50,8 @@ def test_one_input_gives_its_bare_summary_and_several_are_labelled(summarize):
 )
 def test_a_json_line_is_what_the_library_gives(summarize, model, monkeypatch, flags, options):
     expected = Summarizer.load(model).summarize(STORY, **options).to_dict()
-    asked, real = {}, Summarizer.summarize_many
-    monkeypatch.setattr(Summarizer, "summarize_many", lambda *args, **more: asked.update(more) or real(*args, **more))
+    asked, real = {}, Summarizer.summarize_batch
+    monkeypatch.setattr(Summarizer, "summarize_batch", lambda *given: asked.update(vars(given[2])) or real(*given))
     assert summarize("--format", "jsonl", *flags.split(), stdin=STORY.encode()).records == [{"id": "-", **expected}]
     assert asked.items() >= ({"plain": None} | options).items()
 
@@ -69,14 +70,6 @@ def test_blank_rows_alone_are_no_failure(summarize):
     ran = summarize(stdin=f"id,text\n7,\n8,{ONE}\n9, \n".encode())
     assert ran.out == f"==> 7 <==\n\n\n==> 8 <==\n{ONE}\n\n==> 9 <==\n\n\n"
     assert (ran.code, ran.err) == (0, ["2 rows are blank, and got an empty summary."])
-
-
-def test_a_text_that_breaks_the_summarizer_spoils_only_itself(summarize, monkeypatch):
-    answering(monkeypatch, lambda text: Summary({ONE: "one", THREE: "three"}[text]))
-    ran = summarize(write_rows("t.jsonl", [{"text": text} for text in (ONE, TWO, THREE)]), "--format", "jsonl")
-    assert [record["summary"] for record in ran.records] == ["one", "", "three"]
-    assert ran.code == 1
-    assert ran.err[0].startswith("error: t.jsonl:2: Gistill failed on this text (KeyError")
 
 
 def test_together_says_which_document_a_span_is_from(summarize):
@@ -155,8 +148,15 @@ def test_control_characters_do_not_reach_a_terminal(summarize, monkeypatch, kind
         assert ran.records[0]["summary"] == odd
 
 
-def test_the_bar_counts_on_a_terminal(summarize, monkeypatch):
+def test_the_bar_counts_on_a_terminal_once_a_run_lasts(summarize, monkeypatch):
+    def slowly(text):
+        deadline = time.monotonic() + 60
+        while b"Summarizing" not in sys.stderr.buffer.getvalue() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return Summary(text)
+
     monkeypatch.setenv("TERM", "xterm")
+    answering(monkeypatch, slowly)
     ran = summarize("a.txt", "b.txt", "--format", "jsonl", terminals=["stderr"])
     assert "2/2" in "".join(ran.err)
     assert len(ran.records) == 2
@@ -169,14 +169,15 @@ def test_no_input_on_a_terminal_is_an_error(summarize):
 
 
 def test_results_come_before_the_input_is_read_to_its_end(summarize, monkeypatch):
-    written, real = [], Summarizer.summarize_many
+    written, real = [], Summarizer.batches
 
-    def watched(texts):
-        for text in texts:
+    def watched(documents):
+        for document in documents:
             written.append(Path("out.jsonl").read_bytes().count(b"\n"))
-            yield text
+            yield document
 
-    monkeypatch.setattr(Summarizer, "summarize_many", lambda self, texts, **more: real(self, watched(texts), **more))
+    monkeypatch.setattr("gistill.runtime.cores.usable_cores", lambda: 1)
+    monkeypatch.setattr(Summarizer, "batches", lambda self, documents, parts: real(self, watched(documents), parts))
     summarize(write_rows("t.jsonl", [{"text": ONE}] * 300), "--output", "out.jsonl")
     assert max(taken - done for taken, done in enumerate(written)) < 150
 

@@ -1,4 +1,4 @@
-"""Summarizing files in bulk: in order, past bad rows, and on from where a run stopped. Torch is imported last."""
+"""Summarizing files in bulk: in order, past bad rows, and on from where a run stopped. The model loads last."""
 
 from gistill.bulk.request import Request
 from gistill.bulk.run import run

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from gistill.errors import GistillError
 from gistill.files.disk import digest_of, reading
@@ -61,11 +62,14 @@ class Request:
             raise GistillError(f"{output} {cause}. Choose another output, or replace it with --overwrite.")
 
     def plan(self, files: Sequence[Input]) -> Plan:
-        """A run may go on with another device, so that is no part of it."""
-        options = asdict(self.options) | {"column": self.column, "together": self.together, "format": self.format}
-        flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if name != "device"}
+        flags = flags_of(self.options) | {"--column": self.column, "--together": self.together, "--format": self.format}
         digests = {file.name: _digest(file) for file in files} | model_digests(self.options)
         return Plan(flags, digests, [file.name for file in files])
+
+
+def flags_of(options: Options) -> dict[str, Any]:
+    """All but the device, in which ranks may differ, and a resumed run from its beginning."""
+    return {f"--{name.replace('_', '-')}": value for name, value in asdict(options).items() if name != "device"}
 
 
 def model_digests(options: Options) -> dict[str, str]:

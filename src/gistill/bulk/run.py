@@ -4,11 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
+from gistill.bulk.local import on_this_machine
 from gistill.bulk.request import Request
+from gistill.bulk.summaries import Result, Summarized
 from gistill.errors import GistillError
 from gistill.files.disk import cause_of
 from gistill.files.documents import Input, open_inputs
@@ -16,17 +19,13 @@ from gistill.files.journal import Append, JournaledFile, write_all
 from gistill.files.limits import check_document_size
 from gistill.files.records import Document
 from gistill.files.results import Layout
-from gistill.files.survey import Survey
+from gistill.files.survey import Backlog, Survey, extract
 from gistill.settings.options import Options
-
-if TYPE_CHECKING:
-    from gistill.summarizing import Summary
 
 _LOOKED_AHEAD = 64
 
-Summarized = Iterator[tuple[Document, "Summary"]]
-# Loads the model on entry, and gives the documents back in order, each with its summary.
-Summarizing = Callable[[Options, Iterator[Document]], AbstractContextManager[Summarized]]
+# Loads the model on entry, and gives the documents back in order, each with its result.
+Summarizing = Callable[[Options, Backlog], AbstractContextManager[Summarized]]
 
 
 class Screen(Protocol):
@@ -44,14 +43,7 @@ class Screen(Protocol):
         """Gives the function that advances it."""
 
 
-@contextmanager
-def _alone(options: Options, documents: Iterator[Document]) -> Iterator[Summarized]:
-    from gistill.bulk import summaries
-
-    yield summaries.with_summaries(documents, summaries.bound(summaries.load(options), options))
-
-
-def run(request: Request, screen: Screen, summarizing: Summarizing = _alone) -> bool:
+def run(request: Request, screen: Screen, summarizing: Summarizing = on_this_machine) -> bool:
     """Write every result, and say whether none failed."""
     request.check_output()
     with open_inputs(request.inputs) as files:
@@ -80,15 +72,15 @@ class _Run:
                 self.file = JournaledFile(request.output, request.plan(self.files), request.resume)
                 self.outcomes += self.file.outcomes
                 self.done = self.outcomes.total()
-            documents, columns = self._gathered() if request.together else self._separate()
+            backlog, columns = self._gathered() if request.together else self._separate()
         if self.file and 0 < self.done == self.total:
             return self.screen.notice(f"{self.file.path} is already complete.")
 
         # With nothing to summarize, neither the model nor the output is touched.
         head = []
-        for document in islice(documents, _LOOKED_AHEAD):
-            head.append(document)
-            if not document.error:
+        for entry in islice(backlog.entries, _LOOKED_AHEAD):
+            head.append(extract(entry) if isinstance(entry, Input) else entry)
+            if not head[-1].error:
                 break
         if len(head) == self.total and all(document.error for document in head):
             for document in head:
@@ -103,14 +95,14 @@ class _Run:
             labelled=labelled and not request.together,
             for_terminal=not self.file and self.screen.shows_results,
         )
-        return self._write(chain(head, documents), layout)
+        return self._write(replace(backlog, entries=chain(head, backlog.entries)), layout)
 
-    def _separate(self) -> tuple[Iterator[Document], list[str]]:
+    def _separate(self) -> tuple[Backlog, list[str]]:
         survey = Survey.of(self.files, self.request.column)
-        self.total = sum(survey.counts)
-        return survey.documents(self.done), survey.columns
+        self.total = survey.total
+        return survey.backlog(self.done), survey.columns
 
-    def _gathered(self) -> tuple[Iterator[Document], list[str]]:
+    def _gathered(self) -> tuple[Backlog, list[str]]:
         """All documents as the parts of one, whose row says which part is which."""
         texts: list[str] = []
         ids: list[str] = []
@@ -127,21 +119,22 @@ class _Run:
             raise GistillError("--together found no text. Give a text to summarize.")
         self.total = 1 if texts else 0
         whole = Document("together", "", {"id": "together", "ids": ids}, parts=tuple(texts), place="--together")
-        return iter([whole] * self.total), ["id", "ids"]
+        return Backlog(iter([whole] * self.total), self.total), ["id", "ids"]
 
-    def _write(self, documents: Iterator[Document], layout: Layout) -> None:
+    def _write(self, backlog: Backlog, layout: Layout) -> None:
         with (
-            self.summarizing(self.request.options, documents) as summarized,
+            self.summarizing(self.request.options, backlog) as summarized,
             self._appending() as append,
             self.screen.bar("Summarizing", self.done, self.total) as advance,
         ):
-            for document, summary in summarized:
-                outcome = "failed" if summary.error else "summarized" if summary.text else "blank"
-                append(layout.render(document, summary.to_dict(), is_first=not self.done), outcome)
+            for document, result in summarized:
+                error = result.get("error")
+                outcome = "failed" if error else "summarized" if result["summary"] else "blank"
+                append(layout.render(document, result, is_first=not self.done), outcome)
                 self.done += 1
-                self._count(summary.error, outcome)
-                if summary.text and self.request.format == "text":  # the other formats have fields for these
-                    self._warn(document.place, summary)
+                self._count(error, outcome)
+                if result["summary"] and self.request.format == "text":  # the other formats have fields for these
+                    self._warn(document.place, result)
                 advance()
 
     def _appending(self) -> AbstractContextManager[Append]:
@@ -159,11 +152,11 @@ class _Run:
         if error:
             self.screen.notice(f"error: {error}")
 
-    def _warn(self, place: str, summary: "Summary") -> None:
-        if summary.read < 1:
-            self.screen.notice(f"{place}: only {math.floor(100 * summary.read)}% of the text was read.")
-        if summary.unsupported:
-            self.screen.notice(f"{place}: the summary has what the source lacks: {', '.join(summary.unsupported)}")
+    def _warn(self, place: str, result: Result) -> None:
+        if result["read"] < 1:
+            self.screen.notice(f"{place}: only {math.floor(100 * result['read'])}% of the text was read.")
+        if unsupported := result["unsupported"]:
+            self.screen.notice(f"{place}: the summary has what the source lacks: {', '.join(unsupported)}")
 
 
 @contextmanager

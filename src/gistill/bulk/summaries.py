@@ -1,65 +1,47 @@
-"""Pairing each document with its summary, while only one batch of them is held."""
+"""From documents to their results, a batch at a time, in whichever process."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
-from gistill.errors import GistillError
-from gistill.files import Document
-from gistill.files.disk import cause_of
+from gistill.files.records import Document
 from gistill.settings.options import Options
-from gistill.summarizing import Summarizer, Summary
 
-Summarize = Callable[[Iterable[str | tuple[str, ...]]], Iterator[Summary]]
+if TYPE_CHECKING:
+    from gistill.summarizing import Summarizer
 
-
-def load(options: Options) -> Summarizer:
-    return Summarizer.load(options.model, options.device)
-
-
-def bound(summarizer: Summarizer, options: Options) -> Summarize:
-    return partial(
-        summarizer.summarize_many,
-        max_words=options.max_words,
-        max_chars=options.max_chars,
-        plain=options.plain,
-        extractive=options.extractive,
-        beam=options.beam,
-        strict=False,
-    )
+Result = dict[str, Any]  # a summary's `to_dict()`
+Summarized = Iterator[tuple[Document, Result]]
+Texts = Sequence[Sequence[str]]  # all that a worker needs of a batch
 
 
-def with_summaries(documents: Iterator[Document], summarize: Summarize) -> Iterator[tuple[Document, Summary]]:
-    """A document that fails gets an empty summary, with an error that names its place."""
-    waiting: deque[Document] = deque()
+def load(options: Options, threads: int | None = None, device: str | None = None) -> "Summarizer":
+    from gistill.summarizing import Summarizer
 
-    def texts() -> Iterator[str | tuple[str, ...]]:
-        for document in documents:
-            waiting.append(document)
-            yield document.parts or document.text
-
-    while True:
-        try:
-            for summary in summarize(texts()):
-                yield _placed(waiting.popleft(), summary)
-            return
-        except GistillError:
-            raise
-        except (ArithmeticError, LookupError, RecursionError, ValueError) as error:
-            # A fault that one text provokes would stop every resumed run at the same batch. Find that text.
-            if not waiting:
-                raise
-            if len(waiting) == 1:
-                cause = f"{type(error).__name__}: {cause_of(error)}"
-                fault = Summary("", error=f"Gistill failed on this text ({cause}). Please report it.")
-                yield _placed(waiting.popleft(), fault)
-            while waiting:
-                yield from with_summaries(iter([waiting.popleft()]), summarize)
+    return Summarizer.load(options.model, device or options.device, threads)
 
 
-def _placed(document: Document, summary: Summary) -> tuple[Document, Summary]:
-    error = document.error or (summary.error and f"{document.place}: {summary.error}")
-    if not error and not summary.text and document.row is None:
-        error = f"{document.place}: no text found. Give a text to summarize."
-    return document, replace(summary, read=0.0, error=error) if error else summary
+def batches(summarizer: "Summarizer", documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """The same however many processes share them, so that the rounding is the same too."""
+    return summarizer.batches(documents, _parts)
+
+
+def texts_of(batch: Sequence[Document]) -> Texts:
+    return [_parts(document) for document in batch]
+
+
+def results_of(summarizer: "Summarizer", options: Options, texts: Texts) -> list[Result]:
+    return [summary.to_dict() for summary in summarizer.summarize_batch(texts, options)]
+
+
+def paired(answered: Iterable[tuple[list[Document], list[Result]]]) -> Summarized:
+    """Each document with its result. One that failed has an error that names its place."""
+    for batch, results in answered:
+        for document, result in zip(batch, results, strict=True):
+            error = document.error or (result.get("error") and f"{document.place}: {result['error']}")
+            if not error and not result["summary"] and document.row is None:
+                error = f"{document.place}: no text found. Give a text to summarize."
+            yield document, result | {"read": 0.0, "error": error} if error else result
+
+
+def _parts(document: Document) -> Sequence[str]:
+    return document.parts or (document.text,)

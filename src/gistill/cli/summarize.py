@@ -71,7 +71,7 @@ def summarize(
     screen = Screen()
     try:
         if under_torchrun:
-            from gistill.bulk.dealing import run_on_ranks
+            from gistill.bulk.torchrun import run_on_ranks
 
             all_went_well = run_on_ranks(request, screen)
         else:

@@ -2,8 +2,8 @@
 
 import torch
 
+from gistill.distributed import Ranks
 from gistill.files import Pairs
-from gistill.ranks import Ranks
 from gistill.runtime.live import Model
 from gistill.settings import Settings
 from gistill.text.vocabulary import Tokenizer, Vocabulary

@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 
+from gistill.distributed import LostRank, Ranks
 from gistill.errors import GistillError
-from gistill.ranks import LostRank, Ranks
 from gistill.runtime.live import Model
 from gistill.settings import change
 from gistill.training.budget import Budget

@@ -1,4 +1,4 @@
-"""Keeping every rank's copy of the network the same, through Accelerate. A process on its own never imports it.
+"""Keeping every rank's copy of the network the same.
 
 The network has no single `forward`, and which parameters get a gradient changes with the phase. So the gradients
 are summed once a step, in place of wrapping the network for DistributedDataParallel.
@@ -13,42 +13,31 @@ import torch
 import torch.distributed as dist
 from torch import Tensor, nn
 
-from gistill.errors import GistillError
-from gistill.files.disk import cause_of
-from gistill.ranks import STALLED, LostRank, Ranks
+from gistill.distributed import STALLED, Ranks
 
 
 @contextmanager
 def replicated(ranks: Ranks, device: torch.device) -> Iterator[None]:
-    """Start Accelerate for this run. A process group that the caller has started is used, and left running."""
-    if ranks.link is None:
+    """Start a process group for this run. One that the caller has started is used, and left running."""
+    if ranks.size > 1 and device.type == "cuda" and device.index is not None:
+        torch.cuda.set_device(device)
+    if ranks.size == 1 or dist.is_initialized():
         yield
         return
-    from accelerate import PartialState
-
-    on_cpu, is_ours, excepthook = device.type == "cpu", not dist.is_initialized(), sys.excepthook
-    ranks.exchange()
+    excepthook = sys.excepthook  # which torch replaces for good
+    with ranks.transferring():
+        dist.init_process_group(
+            "nccl" if device.type == "cuda" else "gloo",
+            store=dist.PrefixStore("gradients", ranks.store),
+            rank=ranks.number,
+            world_size=ranks.size,
+            timeout=STALLED,
+        )
     try:
-        try:
-            state = PartialState(
-                cpu=on_cpu,
-                backend="gloo" if on_cpu else "nccl",
-                store=dist.PrefixStore("gradients", ranks.link.store),
-                rank=ranks.number,
-                world_size=ranks.size,
-                timeout=STALLED,
-            )
-        except (RuntimeError, ValueError) as error:
-            raise GistillError(f"Accelerate cannot start ({cause_of(error)}).") from error
-        if state.num_processes != ranks.size:
-            raise GistillError("Accelerate is already set up for one process. Call gistill.train before that.")
         yield
     finally:
-        ranks.is_broken |= not dist.is_initialized()  # the others may still be waiting for this rank to join
-        if is_ours and dist.is_initialized():
-            dist.destroy_process_group()
-            PartialState._reset_state()
-            sys.excepthook = excepthook
+        dist.destroy_process_group()
+        sys.excepthook = excepthook
 
 
 def sum_gradients(ranks: Ranks, parameters: Sequence[nn.Parameter], losses: dict[str, float]) -> dict[str, float]:
@@ -56,8 +45,6 @@ def sum_gradients(ranks: Ranks, parameters: Sequence[nn.Parameter], losses: dict
 
     A parameter that no rank reached keeps no gradient, so that the optimizer leaves it alone.
     """
-    from accelerate.utils import reduce
-
     numbers = [number for number, parameter in enumerate(parameters) if parameter.grad is not None]
     totals: Counter[str] = Counter()
     reached: set[int] = set()
@@ -70,8 +57,8 @@ def sum_gradients(ranks: Ranks, parameters: Sequence[nn.Parameter], losses: dict
             parameter.grad = torch.zeros_like(parameter)
         gradients.append(parameter.grad)
     flat = torch.cat([gradient.flatten() for gradient in gradients])
-    with _all_present(ranks):
-        flat = reduce(flat, "sum")
+    with ranks.transferring():
+        dist.all_reduce(flat)
     for gradient, summed in zip(gradients, flat.split([gradient.numel() for gradient in gradients]), strict=True):
         gradient.copy_(summed.view_as(gradient))
     return dict(totals)
@@ -79,8 +66,6 @@ def sum_gradients(ranks: Ranks, parameters: Sequence[nn.Parameter], losses: dict
 
 def leaders_tensors(ranks: Ranks, tensors: dict[str, Tensor], device: torch.device) -> dict[str, Tensor]:
     """Rank 0's tensors, on every rank."""
-    from accelerate.utils import broadcast
-
     kinds = {name: [tensor.shape, str(tensor.dtype).removeprefix("torch.")] for name, tensor in tensors.items()}
     shared = {
         name: tensors[name].to(device).contiguous()
@@ -88,14 +73,7 @@ def leaders_tensors(ranks: Ranks, tensors: dict[str, Tensor], device: torch.devi
         else torch.empty(shape, dtype=getattr(torch, dtype), device=device)
         for name, (shape, dtype) in ranks.share(kinds).items()
     }
-    with _all_present(ranks):
-        return broadcast(shared)
-
-
-@contextmanager
-def _all_present(ranks: Ranks) -> Iterator[None]:
-    try:
-        yield
-    except RuntimeError as error:
-        ranks.is_broken = True
-        raise LostRank(f"a rank ({cause_of(error)})") from error
+    with ranks.transferring():
+        for tensor in shared.values():
+            dist.broadcast(tensor, 0)
+    return shared

@@ -9,11 +9,12 @@ from typing import Any
 
 import torch
 
+from gistill.distributed import Ranks, joined
 from gistill.errors import GistillError
 from gistill.files import Data, Pairs, open_corpus
+from gistill.files.overwriting import claim_folder
 from gistill.kernels.normalizer import release_buffer
 from gistill.models.devices import device_of_rank
-from gistill.ranks import Ranks, joined
 from gistill.runtime.live import Model
 from gistill.runtime.locating import model_folder
 from gistill.settings import Settings, as_dict, change, flatten, read_config
@@ -99,7 +100,7 @@ def _lead(run: _Run, out: Path, resume: bool, quiet: bool, ranks: Ranks) -> None
         checkpoint.check_resumable(out, plan)
     else:
         _check_groups(settings, shares)
-        _claim(out)
+        claim_folder(out, "Choose another --out, or go on with a stopped run with --resume")
 
     monitor = Monitor(out, quiet)
     with monitor.showing():
@@ -149,17 +150,6 @@ def _check_groups(settings: Settings, shares: int) -> None:
             f"to train on several ranks, loss.contrast_group ({group}) must divide training.batch_size ({size}). "
             "Change one with --set."
         )
-
-
-def _claim(out: Path) -> None:
-    if out.exists() and (not out.is_dir() or any(not path.name.startswith(".") for path in out.iterdir())):
-        raise GistillError(
-            f"{out} exists and is not an empty folder. Choose another --out, or go on with a stopped run with --resume."
-        )
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise GistillError(f"cannot make {out}: {error.strerror}. Choose another --out.") from error
 
 
 def _hardware(device: torch.device, ranks: int) -> str:

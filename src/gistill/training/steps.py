@@ -11,9 +11,9 @@ from typing import Any
 
 import torch
 
+from gistill.distributed import Ranks
 from gistill.models.batch import collate
 from gistill.models.inputs import Example
-from gistill.ranks import Ranks
 from gistill.runtime.live import Model
 from gistill.settings import Settings
 from gistill.training.batches import BatchOrder

@@ -1,7 +1,6 @@
 """The processes that torchrun starts. Rank 0 leads: it alone writes and prints."""
 
-from gistill.ranks.conversation import Ranks
-from gistill.ranks.joining import joined
-from gistill.ranks.link import STALLED, LostRank
+from gistill.distributed.joining import joined
+from gistill.distributed.ranks import STALLED, LostRank, Ranks
 
 __all__ = ["STALLED", "LostRank", "Ranks", "joined"]

@@ -59,6 +59,20 @@ def test_a_stop_on_any_rank_resumes_to_the_weights_of_an_unbroken_run(seen):
     torch.testing.assert_close(weights(Path("stopped")), weights(Path("unbroken")), rtol=0, atol=0)
 
 
+def test_the_callers_process_group_is_used_and_left_running(seen):
+    assert seen("in_the_callers_group") == [2, 2]
+    torch.testing.assert_close(weights(Path("callers")), weights(Path("unbroken")), rtol=0, atol=0)
+
+
+def test_a_crash_frees_the_other_rank_which_saves_the_last_whole_step(seen):
+    assert seen("a_crash_on_rank_1")[0] == ["LostRank", "ZeroDivisionError"]
+    assert Checkpoint.load(Path("crashed")).position.step == 3
+
+
+def test_a_closed_pipe_ends_every_rank_quietly(seen):
+    assert seen("a_closed_pipe") == [{"code": 0, "out": "", "err": []}] * 2
+
+
 def test_a_run_begun_alone_stays_the_same_run_on_two_ranks(seen):
     torch.testing.assert_close(weights(Path("joined")), weights(Path("alone")), rtol=0, atol=0)
 
@@ -89,6 +103,7 @@ def test_a_bad_gradient_on_one_rank_is_skipped_by_both(seen):
         ("while preparing", "only one document"),
         ("another command", "gistill evaluate without torchrun"),
         ("other options", r"--beam \(2, not 1\)"),
+        ("no model on rank 1", "rank 1: .*cuda:99"),
         ("no input", "missing.txt"),
     ],
 )

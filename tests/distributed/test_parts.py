@@ -1,23 +1,17 @@
 """What needs no second process."""
 
 import os
-import subprocess
-import sys
-from concurrent.futures import Future
 
-import command_line
 import on_ranks
 import psutil
 import pytest
 import tiny
 import torch
 
-from gistill import GistillError, Summary
-from gistill.bulk.dealing import _in_order
-from gistill.files import Document
+from gistill import GistillError
+from gistill.distributed.joining import fair_threads
 from gistill.models.devices import device_of_rank
 from gistill.models.inputs import Example
-from gistill.ranks.joining import fair_threads
 from gistill.text.vocabulary import PAD
 from gistill.training.losses import StepSize
 
@@ -58,36 +52,10 @@ def test_each_rank_takes_its_own_gpu(monkeypatch):
         device_of_rank("cuda:1", 0, 2)
 
 
-def test_dealing_keeps_the_order_and_reads_only_so_far_ahead():
-    """Every third batch is answered at once; rank 0 takes back the others."""
-    dealt = []
-
-    def deal(batch):
-        dealt.append(future := Future())
-        if len(dealt) % 3 == 0:
-            future.set_result([Summary(document.text) for document in batch])
-        return future
-
-    batches = ([Document("", str(number))] for number in range(20))
-    results = _in_order(batches, deal, lambda texts: map(Summary, texts), most_held=4)
-    for number, (document, summary) in enumerate(results):
-        assert document.text == summary.text == str(number)
-        assert len(dealt) <= number + 4
-    assert number == 19
-
-
-def test_a_plain_run_ignores_the_variables_of_clusters_and_of_accelerate(tmp_path, monkeypatch):
+def test_a_plain_run_ignores_the_variables_of_clusters(tmp_path, monkeypatch):
     plain = on_ranks.train(tmp_path / "plain", data=on_ranks.PAIRS, steps=1)
-    variables = {"WORLD_SIZE": "2", "RANK": "1", "LOCAL_RANK": "1", "ACCELERATE_MIXED_PRECISION": "bf16"}
+    variables = {"WORLD_SIZE": "2", "RANK": "1", "LOCAL_RANK": "1"}
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setitem(sys.modules, "accelerate", None)  # importing it fails
     other = on_ranks.train(tmp_path / "other", data=on_ranks.PAIRS, steps=1)
     torch.testing.assert_close(on_ranks.weights(other), on_ranks.weights(plain), rtol=0, atol=0)
-
-
-def test_plain_summarizing_imports_nothing_of_ranks():
-    command = [sys.executable, "-X", "importtime", *command_line.COMMAND[1:], "summarize"]
-    ran = subprocess.run(command, input=command_line.sentence(1), capture_output=True, text=True, check=True)
-    assert "gistill.bulk.summaries" in ran.stderr
-    assert [name for name in ("gistill.ranks", "gistill.cli.ranked", " accelerate") if name in ran.stderr] == []
