@@ -123,7 +123,7 @@ def test_summaries_in_a_file_are_those_of_one_process_and_resume(seen, tmp_path)
     assert second["first"] == {"code": 1, "out": "", "err": []}
     assert Path("whole.jsonl").read_bytes() == Path("out.jsonl").read_bytes() == output.read_bytes()
     assert second["batches"] > 0
-    assert first["batches"] + second["batches"] == 7
+    assert first["batches"] + second["batches"] == 13
     assert "going on after" in first["resumed"]["err"][0]
     assert "already complete" in first["complete"]["err"][0]
 

@@ -70,23 +70,23 @@ class Ranks:
 
     def send(self, rank: int, value: Any) -> None:
         content = _encoded(value)
-        with self.transferring(f"rank {rank}"):
+        with self.transferring(f"rank {rank}") as group:
             for tensor in (torch.tensor([len(content)], device="cpu"), content):
-                self.group.send([tensor], rank, 0).wait()
+                group.send([tensor], rank, 0).wait()
 
     def receive(self, rank: int) -> Any:
-        with self.transferring(f"rank {rank}"):
-            self.group.recv([length := torch.tensor([0], device="cpu")], rank, 0).wait()
-            self.group.recv([content := torch.empty(int(length), dtype=torch.uint8, device="cpu")], rank, 0).wait()
+        with self.transferring(f"rank {rank}") as group:
+            group.recv([length := torch.tensor([0], device="cpu")], rank, 0).wait()
+            group.recv([content := torch.empty(int(length), dtype=torch.uint8, device="cpu")], rank, 0).wait()
         return json.loads(content.numpy().tobytes())
 
     @contextmanager
-    def transferring(self, who: str = "a rank") -> Iterator[None]:
-        """A transfer that is cut off leaves the ranks out of step."""
+    def transferring(self, who: str = "a rank") -> Iterator[Any]:
+        """A transfer that is cut off leaves the ranks out of step. Gives the group, which another thread may drop."""
         if self.group is None:
-            raise LostRank(who)
+            raise LostRank("a rank")
         try:
-            yield
+            yield self.group
         except BaseException as error:
             self.hang_up()
             if isinstance(error, RuntimeError):
