@@ -257,6 +257,19 @@ def a_closed_pipe(rank):
         return command("summarize", "rows.jsonl", "--model", "model", "--device", "cpu")
 
 
+def summarizing_stopped_on_rank_1(rank):
+    summarize = Summarizer.summarize_batch
+
+    def interrupted(*given):
+        if rank == 1:
+            signal.raise_signal(signal.SIGINT)
+        return summarize(*given)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Summarizer, "summarize_batch", interrupted)
+        return command("summarize", "rows.jsonl", "--model", "model", "--device", "cpu")
+
+
 def weights(folder):
     return Checkpoint.load(folder).tensors
 
@@ -275,6 +288,7 @@ if __name__ == "__main__":
         mistakes,
         summarized_and_resumed,
         a_closed_pipe,
+        summarizing_stopped_on_rank_1,
         in_the_callers_group,
         a_crash_on_rank_1,
     )

@@ -73,6 +73,12 @@ def test_a_closed_pipe_ends_every_rank_quietly(seen):
     assert seen("a_closed_pipe") == [{"code": 0, "out": "", "err": []}] * 2
 
 
+def test_ctrl_c_on_another_rank_is_told_by_rank_0(seen):
+    first, second = seen("summarizing_stopped_on_rank_1")
+    assert (first["code"], first["err"][-1]) == (1, "error: rank 1: it was stopped.")
+    assert second == {"code": 1, "out": "", "err": []}
+
+
 def test_a_run_begun_alone_stays_the_same_run_on_two_ranks(seen):
     torch.testing.assert_close(weights(Path("joined")), weights(Path("alone")), rtol=0, atol=0)
 

@@ -9,6 +9,7 @@ from gistill.bulk.request import Request, flags_of, model_digests
 from gistill.bulk.run import Screen, run
 from gistill.bulk.summaries import Result, Summarized, Texts, batches, load, paired, results_of, texts_of
 from gistill.distributed import LostRank, Ranks, joined
+from gistill.distributed.interrupts import stop_requests
 from gistill.errors import GistillError
 from gistill.files.survey import Backlog
 from gistill.models.devices import device_of_rank
@@ -72,14 +73,11 @@ def _ask(ranks: Ranks, rank: int, texts: Texts) -> list[Result]:
 
 
 def _serve(ranks: Ranks, summarize: Callable[[Texts], list[Result]]) -> None:
-    """The other side of `_ask`."""
-    try:
+    """The other side of `_ask`. Rank 0 waits for an answer, so Ctrl-C has to become one."""
+    with stop_requests(second_acts=False) as stop:
         while (texts := ranks.receive(0)) is not None:
             try:
-                answer: list[Result] | str = summarize(texts)
+                answer = "it was stopped." if stop.is_set() else summarize(texts)
             except GistillError as error:
                 answer = str(error)
             ranks.send(0, answer)
-    except KeyboardInterrupt:
-        ranks.hang_up()  # rank 0 is waiting for an answer, not for the news
-        raise

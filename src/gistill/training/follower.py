@@ -3,6 +3,7 @@
 import torch
 
 from gistill.distributed import Ranks
+from gistill.distributed.interrupts import stop_requests
 from gistill.files import Pairs
 from gistill.runtime.live import Model
 from gistill.settings import Settings
@@ -10,7 +11,6 @@ from gistill.text.vocabulary import Tokenizer, Vocabulary
 from gistill.training.checkpoint import Position
 from gistill.training.corpus import load_corpus
 from gistill.training.data import TrainingData, training_rows, training_split
-from gistill.training.interrupts import stop_requests
 from gistill.training.steps import Stepper
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import torch
 
 from gistill.distributed import LostRank, Ranks
+from gistill.distributed.interrupts import stop_requests
 from gistill.errors import GistillError
 from gistill.runtime.live import Model
 from gistill.settings import change
@@ -18,7 +19,6 @@ from gistill.training.calibration import calibrate
 from gistill.training.checkpoint import Checkpoint, Position, restore, state_of
 from gistill.training.data import TrainingData
 from gistill.training.export import export
-from gistill.training.interrupts import stop_requests
 from gistill.training.monitor import Monitor
 from gistill.training.steps import Stepper
 from gistill.training.validation import Validation, Validator, quality

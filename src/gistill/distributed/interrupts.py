@@ -1,4 +1,4 @@
-"""Stopping between two steps."""
+"""Stopping between two steps or batches."""
 
 import signal
 import threading
