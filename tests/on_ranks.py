@@ -24,7 +24,7 @@ import gistill
 from gistill.cli import torchrun
 from gistill.cli.screen import Screen
 from gistill.distributed import joined
-from gistill.search import Draft
+from gistill.runtime.search import Draft
 from gistill.summarizing import Summarizer
 from gistill.training import corpus, loop, run, self_critical
 from gistill.training.checkpoint import Checkpoint

@@ -168,8 +168,8 @@ def test_files_and_archives_past_the_limits(write, write_excel, monkeypatch):
 
 
 def test_a_missing_extra_is_named(write, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    assert "pip install '.[documents]'" in error_of(write("a.pdf", pdf([])))
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    assert "pip install '.[tables]'" in error_of(write("a.parquet", "PAR1"))
 
 
 def test_a_folder_goes_on_past_bad_files(write):

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from gistill.errors import require
 from gistill.files.decoding import read_text
 from gistill.files.disk import read_bytes
 from gistill.files.limits import check_archive_size
@@ -25,7 +24,7 @@ def join_paragraphs(paragraphs: Iterable[str]) -> str:
 def html_text(path: Path) -> str:
     with warnings.catch_warnings():  # about proxies for its downloader, which we do not use
         warnings.filterwarnings("ignore", "SOCKS support")
-        trafilatura = require("trafilatura", "documents", f"{path}: reading HTML")
+        import trafilatura
     page = read_text(path)
     if not re.search("<html", page, re.IGNORECASE):  # the tag is optional, but not to the library
         page = f"<html>{page}</html>"
@@ -33,12 +32,14 @@ def html_text(path: Path) -> str:
 
 
 def markdown_text(path: Path) -> str:
-    parser = require("markdown_it", "documents", f"{path}: reading Markdown").MarkdownIt("commonmark")
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark")
     tokens = parser.enable(["table", "strikethrough"]).parse(FRONT_MATTER.sub("", read_text(path)))
-    return join_paragraphs(_markdown_paragraphs(tokens, path))
+    return join_paragraphs(_markdown_paragraphs(tokens))
 
 
-def _markdown_paragraphs(tokens: Iterable[Any], path: Path) -> Iterator[str]:
+def _markdown_paragraphs(tokens: Iterable[Any]) -> Iterator[str]:
     """Code blocks and images are left out: they are not prose."""
     for token in tokens:
         if token.type == "inline":
@@ -48,14 +49,15 @@ def _markdown_paragraphs(tokens: Iterable[Any], path: Path) -> Iterator[str]:
                 if part.type != "image" and (part.type != "html_inline" or part.content.startswith("<br"))
             )
         elif token.type == "html_block":
-            block = require("lxml.html", "documents", f"{path}: reading Markdown").fromstring(
-                f"<div>{token.content}</div>"
-            )
+            import lxml.html
+
+            block = lxml.html.fromstring(f"<div>{token.content}</div>")
             yield " ".join(block.xpath("//text()[not(ancestor::script or ancestor::style)]"))
 
 
 def word_text(path: Path) -> str:
-    docx = require("docx", "documents", f"{path}: reading Word")
+    import docx
+
     check_archive_size(path)
     body = docx.Document(io.BytesIO(read_bytes(path))).element.body
     # The library's list of paragraphs leaves out tables, content controls and tracked insertions.

@@ -10,7 +10,6 @@ from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from gistill.errors import require
 from gistill.files import limits
 from gistill.files.columns import DOCUMENT_NAMES, SUMMARY_NAMES, simplified
 from gistill.files.decoding import read_lines
@@ -56,10 +55,11 @@ def excel_tabs(path: Path, chosen: Sequence[str]) -> Iterator[tuple[str, list[Ro
 
 @contextmanager
 def _filled_sheets(path: Path) -> Iterator[Iterator[Any]]:
-    calamine = require("python_calamine", "tables", f"{path}: reading Excel")
+    from python_calamine import CalamineWorkbook
+
     with reading(path):
         limits.check_archive_size(path)
-        with calamine.CalamineWorkbook.from_path(path) as book:
+        with CalamineWorkbook.from_path(path) as book:
             sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
             yield (sheet for sheet in sheets if sheet.height)
 

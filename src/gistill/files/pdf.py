@@ -10,7 +10,9 @@ from pathlib import Path
 from statistics import median, median_low, quantiles
 from typing import Any
 
-from gistill.errors import GistillError, require
+import pypdfium2 as pdfium
+
+from gistill.errors import GistillError
 from gistill.files.disk import read_bytes
 from gistill.files.extraction import join_paragraphs
 from gistill.files.limits import check_document_size
@@ -41,7 +43,6 @@ class Line:
 
 
 def pdf_text(path: Path) -> str:
-    pdfium = require("pypdfium2", "documents", f"{path}: reading PDF")
     pages: list[list[Line]] = []
     characters = 0
     with closing(pdfium.PdfDocument(read_bytes(path))) as document:

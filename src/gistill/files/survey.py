@@ -28,10 +28,9 @@ class Backlog:
     size: int = 0  # roughly, in bytes on disk
 
     def documents(self, extract_all: Callable[[Iterable[Input]], Iterator[Document]] = _in_turn) -> Iterator[Document]:
-        entries: Iterator[Any]
-        for are_files, entries in groupby(self.entries, lambda entry: isinstance(entry, Input)):
-            take = extract_all if are_files else iter
-            yield from take(entries)
+        for are_files, group in groupby(self.entries, lambda entry: isinstance(entry, Input)):
+            entries: Iterator[Any] = group
+            yield from extract_all(entries) if are_files else entries
 
 
 @dataclass(frozen=True)

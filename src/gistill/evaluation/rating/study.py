@@ -13,7 +13,7 @@ from gistill.evaluation.rating.blinding import blind, giveaways
 from gistill.evaluation.rating.drawing import draw
 from gistill.evaluation.rating.key import KEY_FILE, Key
 from gistill.evaluation.rating.wording import WORDINGS, Language
-from gistill.evaluation.rating.workbook import excel_writer, workbook
+from gistill.evaluation.rating.workbook import workbook
 from gistill.evaluation.sample import open_split
 from gistill.evaluation.systems import File, GivenPredictions, Model, Progress, Systems, by_name
 from gistill.files import Data, Pair
@@ -75,7 +75,6 @@ def write_sheets(
         raise GistillError(f"{folder} would become part of the data in {data}. Choose another --out.")
 
     # Whatever can fail comes before the models run.
-    excel_writer()
     chosen = Systems.of(models, predictions, prediction_columns, summarize_options)
     source = open_split(data, split, column, summary_column, chosen.columns, needs_documents=False)
     drawn = draw(source, chosen, count=documents, limit=limit, min_score=min_score, seed=seed)

@@ -3,10 +3,11 @@
 import io
 import textwrap
 from collections.abc import Iterator, Sequence
-from types import ModuleType
 from typing import Any, NamedTuple
 
-from gistill.errors import GistillError, require
+import xlsxwriter
+
+from gistill.errors import GistillError
 from gistill.evaluation.rating.blinding import Block, one_paragraph
 from gistill.evaluation.rating.criteria import CRITERIA, HEADINGS, SCALE
 from gistill.evaluation.rating.wording import Wording
@@ -37,16 +38,12 @@ class _Line(NamedTuple):
     text: str
 
 
-def excel_writer() -> ModuleType:
-    return require("xlsxwriter", "tables", "Writing rating sheets")
-
-
 def workbook(blocks: Sequence[Block], rater: int, wording: Wording) -> bytes:
     lines = [line for number, block in enumerate(blocks, 1) for line in _lines(number, block, wording)]
     if len(lines) >= MAX_ROWS:
         raise GistillError(f"A sheet needs {len(lines):,} rows, and Excel has {MAX_ROWS:,}. Lower --documents.")
     content = io.BytesIO()
-    with excel_writer().Workbook(content, {"in_memory": True}) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         _write_instructions(book.add_worksheet(wording.instructions_tab), styles, rater, wording)
         _write_ratings(book.add_worksheet(wording.ratings_tab), styles, lines, wording)
