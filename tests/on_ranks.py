@@ -24,7 +24,7 @@ import gistill
 from gistill.cli import torchrun
 from gistill.cli.screen import Screen
 from gistill.distributed import joined
-from gistill.runtime.search import Draft
+from gistill.runtime.search import Hypothesis
 from gistill.summarizing import Summarizer
 from gistill.training import corpus, loop, run, self_critical
 from gistill.training.checkpoint import Checkpoint
@@ -96,8 +96,8 @@ def gradients_of_an_epoch(out, batch_size):
         parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
         steps.append([None if parameter.grad is None else parameter.grad.clone() for parameter in parameters])
 
-    def without_chance(network, memory, *, sample, **_):
-        return [[Draft(row[: 7 if sample else 1], 0, 0, True)] for row in memory.copies.tolist()]
+    def without_chance(engine, encoding, *, sample, **_):
+        return [[Hypothesis(row[: 7 if sample else 1], 0, 0, True)] for row in encoding.memory.copies.tolist()]
 
     with pytest.MonkeyPatch.context() as patch, register_optimizer_step_pre_hook(record):
         patch.setattr(self_critical, "search", without_chance)

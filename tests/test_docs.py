@@ -14,7 +14,7 @@ from stories import FERRY, TOWER
 from studies import fill_in_place
 from typer.testing import CliRunner
 
-from gistill.cli import application
+from gistill.cli.application import application
 from gistill.settings import Settings, as_dict
 
 ROOT = Path(__file__).parent.parent

@@ -56,6 +56,14 @@ def test_a_json_line_is_what_the_library_gives(summarize, model, monkeypatch, fl
     assert asked.items() >= ({"plain": None} | options).items()
 
 
+def test_names_alone_which_skip_the_parser_get_its_defaults(summarize):
+    Path("story.txt").write_text(STORY)
+    for inputs in (["story.txt"], ["a.txt", "missing.txt", "story.txt"], []):
+        direct, parsed = (gistill("summarize", *words, stdin=STORY.encode()) for words in (inputs, ["--", *inputs]))
+        assert direct == parsed
+        assert "council" in direct.out
+
+
 def test_bad_and_blank_rows_keep_their_places(summarize):
     rows = [{"text": ONE}, "{broken", {"text": " "}, {"text": "Привет, как дела у тебя?"}, {"text": TWO}]
     ran = summarize(write_rows("t.jsonl", rows), "missing.txt", "a.txt", "--format", "jsonl")

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import gistill
 from gistill import GistillError
-from gistill.cli import application
+from gistill.cli.application import application
 from gistill.files import Pair, Pairs, open_corpus
 from gistill.training.cleaning import output
 from gistill.training.cleaning.matcher import Matcher

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from gistill.settings.options import Options
 @dataclass(frozen=True)
 class Request:
     inputs: Sequence[str]  # "-" is standard input
-    options: Options
+    options: Options = field(default_factory=Options)
     column: str | None = None
     together: bool = False
     format: Format = "text"

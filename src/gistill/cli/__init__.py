@@ -2,48 +2,12 @@
 
 import atexit
 import gc
-import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
-from typing import Annotated
-
-import typer
 
 from gistill.errors import GistillError
 from gistill.text.terminal import printable
-
-# Each is a function or a group of that name, in the module of that name.
-COMMANDS = ("summarize", "train", "export", "evaluate", "clean", "explain", "serve", "rate")
-
-
-def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_gistill)
-    for name in names:
-        command = getattr(importlib.import_module(f"gistill.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command()(command)
-    return app
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        typer.echo(f"gistill {version('gistill')}")
-        raise typer.Exit
-
-
-def _gistill(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Summarize English and Chinese text offline, or train a summarizer of your own."""
 
 
 def tune_process() -> None:
@@ -62,8 +26,17 @@ def run_command() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale
-    # Typer takes milliseconds to build a command, so only the named one is built.
-    application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)(prog_name="gistill")
+    command, arguments = sys.argv[1:2], sys.argv[2:]
+    # Typer takes longer to start than an article takes to summarize, and names of files need no parser.
+    # On Windows they do: there it expands their wildcards.
+    if command == ["summarize"] and os.name != "nt" and not any(word.startswith("-") for word in arguments):
+        from gistill.bulk import Request
+        from gistill.cli.bulk import carry_out
+
+        carry_out(Request(arguments))
+    from gistill.cli.application import COMMANDS, application
+
+    application([name for name in command if name in COMMANDS] or COMMANDS)(prog_name="gistill")
 
 
 def report(error: GistillError) -> None:
@@ -77,3 +50,5 @@ def main() -> None:
     except GistillError as error:
         report(error)
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)

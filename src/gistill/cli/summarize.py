@@ -1,13 +1,9 @@
 """`gistill summarize`."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Exit, Option
-
-from gistill.errors import GistillError
+from typer import Argument, Option
 
 _MODEL, _OUTPUT = "Running the model", "Writing the results"
 
@@ -49,17 +45,13 @@ def summarize(
     ] = False,
 ) -> None:
     """Summarize files, folders, the rows of a table, or standard input."""
-    from gistill.bulk import Request, run
-    from gistill.cli.screen import Screen
+    from gistill.bulk import Request
+    from gistill.cli.bulk import carry_out
     from gistill.files.results import format_for
     from gistill.settings.options import Options
 
-    under_torchrun = "TORCHELASTIC_RUN_ID" in os.environ
-    reads_input = not under_torchrun or os.environ.get("RANK") == "0"
-    if reads_input and not inputs and (sys.stdin is None or sys.stdin.isatty()):
-        raise GistillError("nothing to summarize. Name a file, as in gistill summarize article.txt, or pipe a text in.")
     request = Request(
-        inputs or ["-"],
+        inputs or [],
         Options(model, max_words, max_chars, plain, extractive, beam, device),
         column=column,
         together=together,
@@ -68,19 +60,4 @@ def summarize(
         resume=resume,
         overwrite=overwrite,
     )
-    screen = Screen()
-    try:
-        if under_torchrun:
-            from gistill.bulk.torchrun import run_on_ranks
-
-            all_went_well = run_on_ranks(request, screen)
-        else:
-            all_went_well = run(request, screen)
-    except BrokenPipeError:  # the reader has all that it wants, as `head` does
-        return
-    except KeyboardInterrupt:
-        if request.has_journal:
-            screen.notice(f"stopped. Go on with {output} by running the same command with --resume.")
-        raise Exit(130) from None
-    if not all_went_well:
-        raise Exit(1)
+    carry_out(request)
