@@ -1,4 +1,6 @@
-"""Peak memory of `gistill summarize` at 10,000 and 100,000 rows. A ratio near 1 means that rows are not kept.
+"""Peak memory of the largest process of `gistill summarize`, at 10,000 and 100,000 rows.
+
+A ratio near 1 means that rows are not kept.
 
 Most rows are one short sentence, which the model need not rewrite, so that the run takes minutes. One in 1,000 is a
 story that it does summarize. Every row has a word of its own, so that a cache without a bound would show.

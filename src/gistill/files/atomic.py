@@ -1,7 +1,6 @@
 """Files and folders that appear whole or not at all, whatever a crash or a full disk does."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,6 +29,8 @@ def publishing(folder: Path, mode: int = 0o777) -> Iterator[Path]:
 
     A kill leaves `.NAME.partial-*` behind. What an `OSError` means to the user is for the caller to say.
     """
+    import tempfile
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{folder.name}.partial-", dir=folder.parent) as scratch:
         (partial := Path(scratch) / folder.name).mkdir(mode)  # `scratch` itself is always private
