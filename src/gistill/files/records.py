@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from gistill.text.blocks import Block, Part
+
 EXAMPLES_KEPT = 5
 
 
@@ -30,6 +32,13 @@ class Document:
     error: str | None = None  # one line that starts with the file's name
     parts: tuple[str, ...] = ()  # where it is made of several documents; `text` joins them
     place: str = field(default="", compare=False)  # "file" or "file:line", for messages
+    blocks: tuple[Block, ...] = ()  # as the file marks them, with offsets into `text`; none for plain text and cells
+    notice: str | None = field(default=None, compare=False)  # a choice made in reading, which the user should know
+
+    @property
+    def source(self) -> tuple[Part, ...]:
+        """What the summarizer takes: one part, or one for each of several documents."""
+        return tuple(map(Part, self.parts)) or (Part(self.text, self.blocks),)
 
 
 @dataclass(frozen=True)
