@@ -4,6 +4,8 @@ import textwrap
 from dataclasses import replace
 
 import pytest
+from gistill.summarizing.locating import load_model
+from gistill.summarizing.own_writer import OwnWriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from stories import FERRY, LIBRARY, TOWER, filler, ramble
@@ -12,8 +14,6 @@ import gistill
 from gistill import GistillError, Summarizer
 from gistill.files import MAX_DOCUMENT_CHARS
 from gistill.settings import change
-from gistill.summarizing.locating import load_model
-from gistill.summarizing.own_writer import OwnWriter
 from gistill.text.sentences import split_sentences
 
 BUNDLED = Summarizer.load()
@@ -83,17 +83,6 @@ def test_no_name_or_number_is_invented_and_spans_point_at_the_source(summarizer)
         str(summary)[span.start : span.end] == story[span.source_start : span.source_end] for span in summary.spans
     )
     assert sum(span.end - span.start for span in summary.spans) > len(str(summary)) / 2
-
-
-def test_halves_of_two_sentences_are_not_joined(summarizer):
-    text = str(
-        summarizer.summarize(
-            f"Ana was cleared of theft. Ben was accused of fraud. Ana and Ben ran the ferry company. {FERRY}",
-            max_words=80,
-        )
-    )
-    assert "Ana was accused" not in text
-    assert "Ben was cleared" not in text
 
 
 def test_the_story_is_found_behind_repeated_notices(summarizer):

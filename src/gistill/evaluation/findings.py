@@ -12,6 +12,7 @@ from gistill.evaluation.lowercase import with_capitals
 from gistill.runtime.locating import english_vocabulary
 from gistill.summarizing.check import Checker
 from gistill.summarizing.source import Source
+from gistill.text.scripts import script_of
 from gistill.text.sentences import split_sentences
 from gistill.text.tokens import words_of
 
@@ -42,7 +43,8 @@ class Inspector:
 
     def __init__(self, documents: Sequence[str]) -> None:
         self._source = Source.of([_unsegmented(document) for document in documents])
-        self._checker = Checker(self._source, english_vocabulary().is_common) if documents else None
+        script = script_of(self._source.text) or "Latin"
+        self._checker = Checker(self._source, english_vocabulary().is_common, script) if documents else None
 
     @cached_property
     def grams(self) -> set[Gram]:

@@ -1,7 +1,7 @@
 """The stage that keeps: the best of the drafts that passed the check, added to the summary so far."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -46,56 +46,70 @@ def keep(task: Task, salience: Salience, before: Kept, prompt: Prompt, drafts: S
 
 
 def _best_draft(task: Task, salience: Salience, traits: Traits, drafts: Sequence[Checked]) -> list[str]:
-    """The best draft that is faithful throughout; failing that, the faithful lines of the best."""
-    fallback: list[str] | None = None
+    """The best draft that is faithful throughout; failing that, the best that has a faithful line, mended."""
+    partly: Checked | None = None
     for draft in _ranked(task, salience, traits, drafts):
-        faithful = [line.text for line in draft.lines if line.is_faithful]
-        if len(faithful) == len(draft.lines):
-            return faithful
-        fallback = faithful if fallback is None else fallback
-    return fallback or []
+        if all(verdict.is_faithful for verdict in draft.lines):
+            return [verdict.text for verdict in draft.lines]
+        if partly is None and any(verdict.is_faithful for verdict in draft.lines):
+            partly = draft
+    return _mended(task, partly) if partly else []
 
 
-def _ranked(task: Task, salience: Salience, traits: Traits, drafts: Sequence[Checked]) -> Iterator[Checked]:
-    """By the writer's score and the salience that a draft carries, less its clumsiness."""
+def _mended(task: Task, draft: Checked) -> list[str]:
+    """A source sentence stands in for each line that fails, where it is new, reads on and has room."""
+    sound = [Line(verdict.text, place) for place, verdict in enumerate(draft.lines) if verdict.is_faithful]
+    kept: list[Line] = []
+    for place in range(len(draft.lines)):
+        line, later = _line_for(task, draft, place, place), [other for other in sound if other.place > place]
+        if not line or not line.follows(kept[-1] if kept else None):
+            continue
+        fits = task.limit.allows("\n".join(other.text for other in (*kept, line, *later)))
+        if draft.lines[place].is_faithful or (fits and not any(map(line.clashes, (*kept, *later)))):
+            kept.append(line)
+    return [line.text for line in kept]
+
+
+def _line_for(task: Task, draft: Checked, number: int, place: float) -> Line | None:
+    """A line of a draft or, if it fails the check, the source's own words."""
+    verdict = draft.lines[number]
+    if verdict.is_faithful:
+        leans_on = antecedent([other.text for other in draft.lines], number)
+        return Line(verdict.text, place, doubt_of(verdict.text), leans_on)
+    if not (original := verdict.original):
+        return None
+    text = verdict.checker.rules.own_words(original)
+    leans_on = antecedent(task.source.texts, original.number) if text == original.text else frozenset()
+    return Line(text, place, doubt_of(text), leans_on)
+
+
+def _ranked(task: Task, salience: Salience, traits: Traits, drafts: Sequence[Checked]) -> list[Checked]:
+    """By the writer's score and the salience that a draft carries."""
     texts = [task.limit.fit(checked.draft.text) for checked in drafts]
     offers = salience.offers(list(map(words_of, texts)))
-    waiting = [
-        (
-            checked.draft.score
-            + traits.salience_weight * expected_rouge(gain, size, traits.usual_words)
-            - _BROKEN_OFF * (not text.startswith(checked.lines[0].text)),
-            False,
-            -number,
-        )
-        for number, (checked, text, gain, size) in enumerate(
-            zip(drafts, texts, offers.gains(salience.nothing_said).tolist(), offers.sizes, strict=True)
+    scores = [
+        checked.draft.score
+        + traits.salience_weight * expected_rouge(gain, size, traits.usual_words)
+        - _BROKEN_OFF * (not text.startswith(checked.lines[0].text))
+        for checked, text, gain, size in zip(
+            drafts, texts, offers.gains(salience.nothing_said).tolist(), offers.sizes, strict=True
         )
     ]
-    # Clumsiness only lowers a score, so it is worked out for whichever draft leads without it.
-    while waiting:
-        waiting.sort()
-        score, is_final, number = waiting.pop()
-        if is_final:
-            yield drafts[-number]
-        else:
-            waiting.append((score - sum(line.clumsiness for line in drafts[-number].lines), True, number))
+    return [drafts[number] for number in sorted(range(len(drafts)), key=lambda number: -scores[number])]
 
 
 def _best_lines(task: Task, salience: Salience, _: Traits, drafts: Sequence[Checked]) -> list[str]:
-    """The best set of whole sentences from all drafts. One that misquotes the source gives way to the source's own."""
-    lines: dict[str, tuple[Line, bool]] = {}
+    """The best set of whole sentences from all drafts."""
+    lines: dict[str, Line] = {}
     places: dict[tuple[str, ...], float] = {}
     for draft in drafts:
-        texts = [verdict.text for verdict in draft.lines]
-        for place, verdict in enumerate(draft.lines):
-            if verdict.text not in lines:
-                text = verdict.misquoted.text if verdict.misquoted else verdict.text
-                # Sentences that open alike are versions of each other, and share a place.
-                shared = places.setdefault(tuple(words_of(verdict.text)[:3]), place + len(lines) / 1000)
-                line = Line(text, shared, doubt_of(text), antecedent(texts, place))
-                lines[verdict.text] = line, bool(verdict.misquoted) or verdict.is_supported
-    choices = [line for line, is_supported in lines.values() if is_supported] or [line for line, _ in lines.values()]
+        for number, verdict in enumerate(draft.lines):
+            # Sentences that open alike are versions of each other, and share a place.
+            place = places.setdefault(tuple(words_of(verdict.text)[:3]), number + len(places) / 1000)
+            if verdict.text not in lines and (line := _line_for(task, draft, number, place)):
+                lines.setdefault(line.text, line)
+    if not (choices := list(lines.values())):
+        return []
     room = Room.of(task, math.ceil(_KEPT_SHARE * salience.expected_words))
     return [line.text for line in in_order(best_lines(choices, salience, room))]
 
