@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gistill.text.languages import is_wordy
-from gistill.text.lines import Line, claim, indent_of, paragraph_end
+from gistill.text.lines import Line, Numbered, claim, indent_of, paragraph_end
 from gistill.text.patterns import Lazy
 from gistill.text.wrapping import is_finished
 
@@ -23,7 +23,7 @@ _CREDIT = Lazy(
     r"|[（(【]?(?:责任编辑|責任編輯|责编|编辑|来源|來源|图片来源|摄影|作者|原标题)[：:].{0,50}$|[（(]?(?:资料图|图为).{0,80}$"
     r"|.{0,30}记者 ?\S{2,4} ?[/ ]?摄[）)]?$"
 )
-_OPENINGS = (
+ASIDE_OPENINGS = (
     *("Fig", "FIG", "Tab", "TAB", "Chart", "Listing", "Algorithm", "Abbildung", "Photo", "PHOTO", "Image", "Picture"),
     *(
         "Illus",
@@ -48,10 +48,10 @@ _CODE = Lazy(r"^(?:\$ |>>> |(?:def|class|import|from|pip|npm|git|sudo|cd|make) )
 _LONGEST_CAPTION = 500
 
 
-def find_code(text: str, lines: Sequence[Line]) -> None:
+def find_code(text: str, lines: Sequence[Line], unusual: Numbered) -> None:
     """Fenced code, a file's front matter, and indented lines that are no prose."""
     fence = None
-    for at, line in enumerate(lines):
+    for at, line in unusual:
         if line.text.startswith(("```", "~~~")) and line.kind is None:
             if fence is not None and line.text.startswith(lines[fence].text[:3]):
                 claim(lines[fence : at + 1], "aside")
@@ -74,8 +74,8 @@ def _is_code(line: Line) -> bool:
     return line.text[0] in "#/" or not (is_finished(line.text) or is_wordy(line.text))
 
 
-def find_asides(lines: Sequence[Line]) -> None:
-    for at, line in enumerate(lines):
+def find_asides(lines: Sequence[Line], unusual: Numbered) -> None:
+    for at, line in unusual:
         text = line.text
         if len(text) < 25 and text.strip("#=*:： ").lower() in _CONTENTS:
             _contents(lines, at)
@@ -87,7 +87,7 @@ def find_asides(lines: Sequence[Line]) -> None:
             and _LEADER.search(text[-30:])
         ) or (text.isdigit() and len(text) < 5):
             line.open("aside")
-        elif (text.startswith(_OPENINGS) or "摄" in text[-2:]) and len(text) < _LONGEST_CAPTION:
+        elif (text.startswith(ASIDE_OPENINGS) or "摄" in text[-2:]) and len(text) < _LONGEST_CAPTION:
             if line.wrapped and not is_finished(lines[at - 1].text):
                 continue
             if CAPTION.match(text) or (text.startswith("[^") and _CREDIT.match(text)):

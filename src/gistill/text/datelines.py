@@ -16,10 +16,17 @@ _WESTERN = Lazy(
 _CREDIT = r"[（(【\[][^（()）【】]{0,16}(?:记者|記者|通讯员|通訊員|编辑|編輯)[^（()）【】]{0,30}[）)】\]]"
 _CHINESE = Lazy(
     r"(?!据|據)(?:(?:【?(?:\w{1,8}[网網社报報]|本台)\w{0,10}?(?:\d{1,2}月\d{1,2}日)?(?:[电電讯訊]|消息(?![，,]))】?"
-    rf"(?:[\s，,：:]+|(?=[（(【])|(?<=日[电電讯訊])|(?<=[报報][讯訊])|(?<=】))|{_CREDIT}[：:]?)\s*){{1,3}}"
-    r"(?:[（(][^\W\d]{2,4}(?: [^\W\d]{2,4}){0,3}[）)]\s*)?"
+    rf"(?:[\s：:]+|(?<=[报報][讯訊])[，,]|(?<=日[电電讯訊])[，,]|(?=[（(【])|(?<=日[电電讯訊])|(?<=[报報][讯訊])|(?<=】))|{_CREDIT}[：:]?)\s*){{1,3}}"
+    r"(?:[（(][^\W\d]{2,4}(?: [^\W\d]{2,4}){0,3}[）)]\s*)?：?"
 )
+_CLOSING_CREDIT = Lazy(rf"(?<=[。！？”])(?:\s*(?:{_CREDIT}|[（(]完[）)])){{1,3}}$")
 _CHINESE_SIGNS = ("电", "電", "讯", "訊", "消息", "者", "员", "員", "辑", "輯")
+
+
+def credit_length(closing: str) -> int:
+    """How many characters of a paragraph's end are a reporter's credit."""
+    found = None if closing.isascii() else _CLOSING_CREDIT.search(closing)
+    return len(found[0]) if found else 0
 
 
 def dateline_length(opening: str) -> int:

@@ -44,10 +44,14 @@ def language_of(text: str) -> str:
     if len(text) > _SAMPLES * _SAMPLE_CHARS:
         stride = len(text) // _SAMPLES
         text = " ".join(text[at * stride : at * stride + _SAMPLE_CHARS] for at in range(_SAMPLES))
-    script = "Latin" if text.isascii() else script_of(text) or ""
+    script = (
+        "Latin" if text.isascii() or len(text.encode("ascii", "ignore")) > 0.9 * len(text) else script_of(text) or ""
+    )
     if script not in _WORDS:
         return _OF_SCRIPT.get(script, "und")
     words = set(text.lower().split())
+    if len(words & _WORDS["Latin"]["en"]) > 12:
+        return "en"
     counts = {language: len(common & words) for language, common in _WORDS[script].items()}
     best = max(counts, key=counts.__getitem__)
     # A long text in a language that is not listed still has an "a" or an "on" by chance.

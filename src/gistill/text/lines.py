@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from gistill.text.blocks import Block, Kind
+from gistill.text.patterns import Lazy
 from gistill.text.wrapping import are_adjacent, hard_wraps, line_spans
+
+# A lone ">" before a figure means "more than".
+_QUOTING = Lazy(r"(?m)^[ \t]{0,3}>(?:[ \t]?>)*(?!=| ?[\d.]+[ %](?!.*\n>))")
 
 
 class Line:
@@ -14,6 +18,7 @@ class Line:
     tail = 0  # and how many of its last
     wrapped = False  # it goes on from the line above, in mid-paragraph
     attached = False  # it is in the block of the line above, though it begins a sentence
+    quoted = 0  # how many ">" stand before it
     given = False  # its file said what it is
 
     def __init__(self, start: int, end: int, text: str, spaced: bool) -> None:
@@ -23,6 +28,26 @@ class Line:
     def open(self, kind: Kind, mark: int = 0) -> None:
         """Begin a block here."""
         self.kind, self.mark, self.wrapped = kind, mark, False
+
+
+# Some of a text's lines, each with its number.
+Numbered = Sequence[tuple[int, Line]]
+
+
+def without_quoting(text: str) -> str:
+    """The text with spaces for the ">" that open its lines, so that every offset holds."""
+    if ">" not in text or not (text[0] == ">" or "\n>" in text or " > " in text):
+        return text
+    return _QUOTING.compiled.sub(lambda marks: " " * len(marks[0]), text)
+
+
+def note_quoting(original: str, lines: Sequence[Line]) -> None:
+    above = 0
+    for at, line in enumerate(lines):
+        line.quoted = original.count(">", max(above, original.rfind("\n", above, line.start)), line.start)
+        if at and line.quoted != lines[at - 1].quoted:
+            line.spaced, line.wrapped = True, False
+        above = line.end
 
 
 def lines_of(text: str, blocks: Sequence[Block]) -> list[Line]:
@@ -36,6 +61,8 @@ def lines_of(text: str, blocks: Sequence[Block]) -> list[Line]:
         if block.kind != "paragraph":
             for at, line in enumerate(lines[first:]):
                 line.kind, line.level, line.given, line.attached = block.kind, block.level, True, at > 0
+    if all(line.spaced for line in lines):
+        return lines
     for at in hard_wraps(text, [(line.start, line.end) for line in lines]):
         below = lines[at + 1]
         below.wrapped = not below.spaced and below.kind != "table"

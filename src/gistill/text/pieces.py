@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import accumulate
+from operator import add
 
+from gistill.text.memo import memoized
 from gistill.text.patterns import Lazy
 from gistill.text.tokens import keys_of
 from gistill.text.wrapping import is_finished, is_wide
 
 _LONGEST_SENTENCE = 160  # tokens
 _WORDS, _CHARACTERS = (15, 35), (25, 60)  # of a piece
+LONGEST_PIECE = 80  # characters that are never broken up
 _WORD = Lazy(r"\S{1,60}\s*")
 _PAUSE = Lazy(r"[,;，；、]")
 _CHINESE_CUE = Lazy(
@@ -46,20 +49,19 @@ _AFTER = _gains(
     }
 )
 _AFTER_MARK = {";": 12, ":": 9, ",": 8, "،": 8, "؛": 12, ".": 6, "—": 6}
-_LINE_END = 4
+_LINE_END = 2
+_GAIN_OF_SIZE = [-abs(size - 26) / 8 for size in range(_WORDS[0], _WORDS[1] + 1)]
 
 
 def is_overlong(sentence: str) -> bool:
     """Whether it is too long for a sentence, or too long for a piece while nothing shows that it is a sentence."""
-    if len(sentence) <= _CHARACTERS[1] + 20:
-        return False
-    if sentence.isascii() and len(sentence) < 4 * _LONGEST_SENTENCE and sentence[-1] in ".?!":
+    if sentence[-1] in '.?!"”。' and len(sentence) <= _LONGEST_SENTENCE * (4 if sentence.isascii() else 1):
         return False
     if len(sentence) > 12 * _LONGEST_SENTENCE:
         return True
     if is_finished(sentence) or _PAUSE.search(sentence):
         return len(sentence) > _LONGEST_SENTENCE and len(keys_of(sentence)) > _LONGEST_SENTENCE
-    return len(keys_of(sentence)) > (_CHARACTERS[1] + 20 if _is_chinese(sentence) else _WORDS[1] + 15)
+    return len(keys_of(sentence)) > (LONGEST_PIECE if _is_chinese(sentence) else _WORDS[1] + 15)
 
 
 def pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -79,21 +81,31 @@ def _is_chinese(text: str) -> bool:
 
 def _piece(window: str) -> int:
     """How many characters the first piece takes."""
-    words = _WORD.findall(window)
     least, most = _WORDS
+    words = _WORD.findall(window[:320])
+    if len(words) < most + least:
+        words = _WORD.findall(window)
     if len(words) <= most and len(window) < 700:
         return len(window)
     ends = list(accumulate(map(len, words[: most + 1]), initial=len(window) - len(window.lstrip())))
     # A last piece is never left short.
     last = min(most, len(words) - (least - 3 if len(window) < 700 else 1))
-    best, size = -100.0, ends[-2] if len(words) > 1 else len(window)
-    for count in range(least, last + 1):
-        above = words[count - 1].rstrip().lower()
-        gain = _BEFORE.get(words[count].rstrip().lower(), 0) + _AFTER.get(above, 0) + _AFTER_MARK.get(above[-1], 0)
-        worth = gain + _LINE_END * ("\n" in words[count - 1]) - abs(count - 26) / 8
-        if worth > best:
-            best, size = worth, ends[count]
-    return size
+    if last < least:
+        return ends[-2] if len(words) > 1 else len(window)
+    gains = map(add, map(_gain_after, words[least - 1 : last]), map(_gain_before, words[least:]))
+    worths = list(map(add, gains, _GAIN_OF_SIZE))
+    return ends[least + worths.index(max(worths))]
+
+
+@memoized
+def _gain_before(word: str) -> int:
+    return _BEFORE.get(word.rstrip().lower(), 0)
+
+
+@memoized
+def _gain_after(word: str) -> int:
+    bare = word.rstrip().lower()
+    return _AFTER.get(bare, 0) + _AFTER_MARK.get(bare[-1], 0) + _LINE_END * ("\n" in word)
 
 
 def _chinese_piece(window: str) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gistill.text.lines import Line, claim, paragraph_end
+from gistill.text.lines import Line, Numbered, claim, paragraph_end
 from gistill.text.patterns import Lazy
 
 _HEADINGS = frozenset(
@@ -20,25 +20,29 @@ _ENTRY = Lazy(
     rf"|\[\d{{1,3}}\]\s*(?:{_INITIALS} {_SURNAME}(?:[,.]| and| et al)|{_SURNAME}, {_INITIALS}|.{{5,100}}\[[JMCDNR]\])"
 )
 _NUMBERED = Lazy(r"\[\d{1,3}\]|\d{1,3}\. ")
-_APPENDIX = Lazy(r"(?i)appendix|appendices|annex|acknowledg|supplementary|附录|致谢")
+_APPENDIX = Lazy(r"(?=[A-Z附致])(?i:appendi[xc]|annex|acknowledg|supplementary|附录|致谢)")
 _LONGEST_ENTRY = 600
 
 
-def find_references(lines: Sequence[Line]) -> None:
-    at = 0
-    while at < len(lines):
-        line, end = lines[at], at + 1
-        if len(line.text) < 40 and line.text.strip("#=*:：.0123456789 【】").lower() in _HEADINGS:
+def find_references(lines: Sequence[Line], unusual: Numbered) -> None:
+    end = 0
+    for at, line in unusual:
+        if at < end:
+            continue
+        if _is_heading(line.text):
             end = _bibliography(lines, at)
-        elif line.kind is None and not line.wrapped and _may_be_entry(line.text) and _ENTRY.match(line.text):
+        elif line.kind is None and not line.wrapped and may_be_entry(line.text) and _ENTRY.match(line.text):
             end = paragraph_end(lines, at)
             entry = " ".join(line.text for line in lines[at:end])
             if len(entry) < _LONGEST_ENTRY and _SOURCE.search(entry):
                 claim(lines[at:end], "reference")
-        at = end
 
 
-def _may_be_entry(text: str) -> bool:
+def _is_heading(text: str) -> bool:
+    return len(text) < 40 and text.strip("#=*:：.0123456789 【】").lower() in _HEADINGS
+
+
+def may_be_entry(text: str) -> bool:
     comma = text.find(", ", 0, 35)
     return text[0] == "[" or (comma > 0 and (text[comma + 3 : comma + 4] == "." or text[comma - 1].isupper()))
 
@@ -52,13 +56,14 @@ def _bibliography(lines: Sequence[Line], heading: int) -> int:
     since_source = 0
     while at < len(lines) and lines[at].kind in (None, "item") and not _APPENDIX.match(lines[at].text):
         following = paragraph_end(lines, at)
+        following = next((below for below in range(at + 1, following) if _APPENDIX.match(lines[below].text)), following)
         entry = " ".join(line.text for line in lines[at:following])
         sources = len(_SOURCE.findall(entry))
         # An entry has a stop or a comma every few words, and prose that mentions a year has not.
         dense = (entry.count(".") + entry.count(",")) * 8 >= entry.count(" ") or _NUMBERED.match(entry)
         if sources and dense and len(entry) < sources * _LONGEST_ENTRY:
             end, since_source = following, 0
-        elif (since_source := since_source + len(entry)) > _LONGEST_ENTRY / 2:
+        elif (since_source := since_source + len(entry)) > _LONGEST_ENTRY / 2 or _is_heading(entry):
             break
         elif end == at > first and not lines[at].spaced and entry.endswith(".") and len(entry) < 120:
             end = following

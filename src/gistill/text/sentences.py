@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import sentencex
 
-from gistill.text.patterns import Pattern
+from gistill.text.patterns import Lazy, Pattern
 from gistill.text.wrapping import CLOSERS, is_stop, is_wide, paragraph_spans, unwrap
 
 # Closing quotes, brackets and footnote numbers, attached or standing alone as tokens.
@@ -16,7 +16,7 @@ _CLOSING = rf"(?:[{re.escape(CLOSERS)}]|\[\d{{1,3}}\])*(?: (?:''|[”’»)\]]|(
 _TRAILING = Pattern(_CLOSING)
 # The patterns that scan a text open with a plain set, which an engine can skip ahead to.
 _STOPS = Pattern(rf"([\p{{STerm}}…][\p{{STerm}}…]*(?: \.(?!\S))*){_CLOSING}")
-_ENCLOSING = Pattern(r"""["“”„‘«»`()\[\]{}<>「」『』'’](?!(?<=\w['’])\w)""")
+_ENCLOSING = Pattern(r"""["“”„‘«»`()\[\]{}<>「」『』'’](?!(?<=\w['’])\w)|[\p{Han}。！？，、：；](?=[A-Za-z])""")
 _LONE_QUOTE = Pattern(r"""["'`](?!\S)(?:(?<!\S.)|(?<=\w'))""")
 # A note's mark on a sentence's end. A bare number is one only between a word and a capital, unlike 2.8 or v1.2.
 _NUMBERS = r"\d{1,3}(?:(?:, ?|[-–])\d{1,3}){0,20}"
@@ -44,6 +44,8 @@ _CONTINUES = frozenset(",;:，；：、")
 _CONTEXT = 40
 # The stops of Chinese and Japanese are decided here, so the rules are only asked about the Latin words among them.
 _BY_ENGLISH_RULES = frozenset({"zh", "ja", "und"})
+# Thai has no full stop. It sets a space between sentences, but also around names and figures, and between clauses.
+_THAI_SENTENCE = Lazy(r"\S.{39,}?(?<=[ก-๎]) (?=[ก-๎].{24})|\S.*")
 _GREEK_STOPS = Pattern(rf"([\p{{STerm}}…;\u037e][\p{{STerm}}…]*){_CLOSING}")
 
 
@@ -58,7 +60,10 @@ def sentences_of(text: str) -> Iterator[tuple[int, int, str]]:
 
 def sentences_between(text: str, at: int, end: int, language: str = "en") -> Iterator[tuple[int, int, str]]:
     """The same for a stretch that is not blank, and whose line breaks are all hard wraps."""
-    for sentence in _sentences(unwrap(text[at:end]), "en" if language in _BY_ENGLISH_RULES else language):
+    found = _sentences(unwrap(text[at:end]), "en" if language in _BY_ENGLISH_RULES else language)
+    if language == "th":
+        found = (piece[0].rstrip() for sentence in found for piece in _THAI_SENTENCE.compiled.finditer(sentence))
+    for sentence in found:
         # Unwrapping changes white space only, so every other character is found again in order.
         start = text.index(sentence[0], at)
         if text.startswith(sentence, start):
@@ -156,7 +161,9 @@ def _ends_sentence(line: str, at: int, mark: str, end: int, language: str) -> bo
     if before == " " and mark in ".?!":
         # French sets a space before these marks, also in « Pourquoi ? » demande-t-il.
         return language == "en" or mark == "." or not following.islower()
-    if following.islower() and (quoted or "…" in mark or mark.count(".") > 1):
+    if following.islower() and (
+        quoted or (language != "en" and not line[:1].islower()) or "…" in mark or mark.count(".") > 1
+    ):
         return False
     word = _MISJUDGED.before(line, at) if mark == "." and language == "en" else None
     if word and (word["title"] or following.isupper()):

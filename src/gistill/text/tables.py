@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from operator import and_
 
 from gistill.text.languages import is_wordy
-from gistill.text.lines import Line, claim
+from gistill.text.lines import Line, Numbered, claim
 from gistill.text.patterns import Lazy
 from gistill.text.wrapping import is_finished
 
 _GAP = Lazy(r"\t\s*| {2,}")
 _FIGURE = Lazy(r"[-+−±(<>$€£¥]{0,3}\d[\d.,/:]{0,20}[%)*kKmMx]{0,3}(?<![,.])|[-–—±]|n/a")
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _BORDER = "+-=|:─│┌┐└┘├┤┬┴┼ "
 
 
-def find_tables(lines: Sequence[Line]) -> None:
-    shapes = [None if line.kind else _shape(line.text) for line in lines]
-    if not any(shapes):
+def find_tables(lines: Sequence[Line], unusual: Numbered) -> None:
+    shapes = {at: shape for at, line in unusual if line.kind is None and (shape := _shape(line.text))}
+    if not shapes:
         return
     at = 0
-    for is_row, run in groupby(shapes, bool):
+    for is_row, run in groupby(map(shapes.get, range(len(lines))), bool):
         rows = list(run)
         first, at = at, at + len(rows)
         if is_row and (len(rows) - rows.count("pair") / 3 >= 2 or "figures" in rows):
@@ -27,10 +29,16 @@ def find_tables(lines: Sequence[Line]) -> None:
             claim(lines[first:at], "table")
 
 
+def has_touching_figures(text: str) -> bool:
+    return text.encode(errors="replace").translate(_DIGITS_AS_ZERO, b"%$*()-+").count(b"0 0") > 1
+
+
 def is_flattened(text: str) -> bool:
     """Whether it is mostly figures with nothing between them, as a table is once its columns are lost."""
-    figures = [bool(_FIGURE.fullmatch(word)) for word in text[:1000].split()]
-    touching = sum(map(min, figures, figures[1:]))
+    if not has_touching_figures(text):
+        return False
+    figures = list(map(bool, map(_FIGURE.compiled.fullmatch, text[:1000].split())))
+    touching = sum(map(and_, figures, figures[1:]))
     return touching >= 3 and touching * 4 >= len(figures) and not is_wordy(text[:1000])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gistill.text.english import word_set
-from gistill.text.lines import Line
+from gistill.text.lines import Line, Numbered
 from gistill.text.patterns import Lazy
 from gistill.text.wrapping import is_wide
 
@@ -42,12 +42,14 @@ class _Label(NamedTuple):
     has_colon: bool
 
 
-def find_turns(lines: Sequence[Line]) -> None:
+def find_turns(lines: Sequence[Line], unusual: Numbered) -> None:
     labels = {
         at: label
-        for at, line in enumerate(lines)
+        for at, line in unusual
         if line.kind in (None, "turn") and _may_have_label(line.text) and (label := _label(line.text))
     }
+    if not labels:
+        return
     for at, label in labels.items():
         if lines[at].given and not lines[at].attached and (label.has_colon or label.timed):
             lines[at].speaker, lines[at].mark = label.name, label.size
@@ -84,7 +86,7 @@ def _may_have_label(text: str) -> bool:
     opening = text[:70]
     if ":" in opening or "：" in opening or text[0] == "<":
         return True
-    return len(text) < 100 and text[-1] not in '.。?!"”,'
+    return len(text) < 100 and not text.islower() and text[-1] not in '.。?!"”,'
 
 
 def _label(text: str) -> _Label | None:
