@@ -264,6 +264,10 @@ def test_turns(label, newline):
         ("王明：我们先看预算。还差多少？\n李华：还差三万。\n王明：那就下周再定。", ["王明", "王明", "李华", "王明"]),
         ("09:15 <ana> is it down\n09:16 <ben> yes since noon\n09:16 <ana> ok", ["ana", "ben", "ana"]),
         ("Ana: I have a plan.\n\nIt is cheap.\n\nBen: Do you?\n\nAna: Yes.", ["Ana", "Ana", "Ben", "Ana"]),
+        (
+            "Host\nI welcome you.\nAna Li -- Chair\nWe grew.\nHost\nWho is next?\nBo Ray\nWhy?\nAna Li -- Chair\nLuck.",
+            ["Host", "Ana Li", "Host", "Bo Ray", "Ana Li"],
+        ),
         ("他表示：我们会修桥。\n专家指出：我们没有钱。", ["", ""]),
     ],
 )
@@ -287,6 +291,7 @@ def test_speakers(text, speakers):
         "1、|大桥今天通车。",
         "|The Associated Press (AP) said so.",
         "|The World Health Organization (WHO) - a UN body - said so.",
+        "|We owe the news to a wire service (Reuters) - and to luck.",
         "|据统计局网站消息，物价上涨。",
         "|国家电网今天停电，大桥关闭。",
         "|1、2月份的销量下降。",
@@ -340,7 +345,8 @@ def test_speech_without_punctuation_comes_in_pieces(text):
 
 
 def test_chinese_without_punctuation_comes_in_pieces():
-    speech = "今天我们来看一下这座大桥是怎么维修的工人从桥的一头开始除锈然后一直刷到另外一头但是海风很快又把油漆吹坏了所以他们只好从头再来"
+    speech = "今天我们来看一下这座大桥是怎么维修的工人从桥的一头开始除锈"
+    speech += "然后一直刷到另外一头但是海风很快又把油漆吹坏了所以他们只好从头再来"
     pieces = texts(speech * 20)
     assert "".join(pieces) == speech * 20
     assert all(
@@ -439,6 +445,22 @@ def test_a_thread_pasted_either_way_has_each_mail_once(dates, step):
     assert messages(text, found) == ["The picnic is on Friday at noon.", "It is cancelled."]
     kinds = [found.blocks[sentence.block].kind for sentence in found.sentences if "noon" in sentence.text]
     assert sorted(kinds) == ["aside", "paragraph"]
+
+
+def test_a_signature_needs_no_farewell():
+    check("""
+        a|Dear Ben,
+        p|Can we move the launch?
+
+        a|Ana Ortiz
+        a|Product Manager, Acme Inc.
+        a|M: +1 555 0100
+        """)
+
+
+def test_letters_under_roman_numerals():
+    _, found = check(f"h|I. Introduction\np|{PROSE}\nh|II. Method\nh|A. Sampling\np|{PROSE}\nh|B. Scale\np|{PROSE}")
+    assert [block.level for block in found.blocks if block.kind == "heading"] == [1, 1, 2, 2]
 
 
 def test_a_reply_below_its_quotation():

@@ -44,6 +44,7 @@ _SIGN_OFF = Lazy(
 )
 _THIS_MAIL = Lazy(r"(?i)\b(?:this|the) (?:e-?mail|message|communication|transmission)|[本此该]电?子?邮件")
 _LEGAL = Lazy(r"(?i)confidential|privileged|intended (?:solely|only|recipient)|in error|prohibited|保密|误收|指定|禁止")
+_CONTACT = Lazy(r"@|www\.|\d{3}[ .-]\d{4}")
 _SIGNATURE_LINES = 12
 
 
@@ -132,8 +133,13 @@ def find_courtesies(body: Sequence[Line]) -> None:
             last = next((below for below in range(at + 1, end) if not _may_sign(body, below)), end)
             # A "Thanks!" in the middle is followed by more of the message, which may be a list.
             claim(body[at : last if last == end or body[last].spaced or last - at < 3 else at + 1], "aside")
-    if end > 1 and _is_name(body[end - 1].text) and is_finished(body[end - 2].text):
-        claim(body[end - 1 : end], "aside")
+    for at in range(end - 1, max(end - _SIGNATURE_LINES, 0), -1):
+        if not _may_sign(body, at):
+            break
+        if _is_name(body[at].text) and is_finished(body[at - 1].text):
+            contact = any(_CONTACT.search(line.text) for line in body[at:end])
+            if at == end - 1 or (contact and body[at].spaced):
+                claim(body[at:end], "aside")
 
 
 def _may_sign(body: Sequence[Line], at: int) -> bool:

@@ -14,7 +14,7 @@ _MARKER = Lazy(
     r"|(?P<section>\d{1,2}(?:\.\d{1,2}){1,4})\.?\s+(?=[^\sa-z\d%])"
     r"|(?P<number>\d{1,3}(?:[.)]\s+|[、）．](?!\d)\s*|\.(?=[^\x00-\x7f]))|[(（]\d{1,2}[)）]\s*|[①-⑳]\s*)(?=\S)"
     r"|(?P<letter>\(?(?:[a-z]|[ivx]{2,4})\)\s+|\([A-Z]\)\s+|[A-Z]\)\s+|[a-z]\.\s+)(?=\S)"
-    r"|(?P<capital>(?:[A-Z]|[IVX]{2,5})\.\s+)(?=\S)"
+    r"|(?P<roman>[IVX]{1,5}\.\s+)(?=\S)|(?P<capital>[A-Z]\.\s+)(?=\S)"
     rf"|(?P<han>{_HAN}[、．](?![二三四五六七八九十][线線季月年级級类類期等成、])\s*)(?=\S)|(?P<subhan>[(（]{_HAN}[)）]、?\s*)(?=\S)"
     rf"|(?P<chapter>第(?:{_HAN}|\d{{1,3}})(?P<unit>部分|[章节節条條篇编])(?:[\s：:、]+|$))"
     r"|(?P<bare>\d{1,2}\s+)(?=[^\sa-z\d])"
@@ -62,13 +62,13 @@ def find_numbered(text: str, lines: Sequence[Line], unusual: Numbered) -> None:
         for at, line in unusual
         if (line.kind is None or (line.kind in ("item", "heading") and not line.attached and not line.mark))
         and (not line.text[:2].isalpha() or not line.text[0].isascii() or line.text[1:2] in "IVXivx")
-        and not (line.text[0] in '"“' or line.text[:2] in ("A ", "I "))
+        and not (line.text[0] in '"“' or line.text[:2] in ("A ", "I ") or line.text[:4] == "(CNN")
         and (marker := _MARKER.match(line.text))
     }
     if not found:
         return
     styles = Counter(marker.lastgroup for marker in found.values())
-    numbers = {int(marker[0].split(".")[0]) for marker in found.values() if marker["bare"] or marker["section"]}
+    numbers = {int(_DIGITS.findall(marker[0])[0]) for marker in found.values() if marker["bare"] or marker["section"]}
     for at, marker in found.items():
         line, style = lines[at], marker.lastgroup
         rest = line.text[marker.end() :]
@@ -95,10 +95,10 @@ def find_numbered(text: str, lines: Sequence[Line], unusual: Numbered) -> None:
         titled = style not in ("bullet", "letter") and (not rest or is_title(rest)) and not _runs_on(lines, at)
         if titled and not in_list and (named or _has_body(lines, at, 2)):
             line.open("heading", marker.end() if rest else 0)
-            line.level = _level(style, marker[0], "chapter" in styles)
+            line.level = _level(style, marker[0], styles)
             continue
         # An initial is no marker, nor a figure that opens a sentence.
-        if style == "bare" or (style in ("capital", "letter") and not _is_lettered(marker[0], found, at)):
+        if style == "bare" or (style in ("roman", "capital", "letter") and not _is_lettered(marker[0], found, at)):
             continue
         if style == "section" and styles[style] < 2:
             continue
@@ -135,14 +135,14 @@ def _is_lettered(marker: str, found: dict[int, re.Match[str]], at: int) -> bool:
     return marker[1] != "." or any(near in found and found[near][0][:2] in neighbours for near in range(at - 8, at + 9))
 
 
-def _level(style: str | None, marker: str, has_chapters: bool) -> int:
+def _level(style: str | None, marker: str, styles: Counter[str | None]) -> int:
     if style == "section":
         return marker.strip().rstrip(".").count(".") + 1
     if style == "chapter":
         return 2 if "节" in marker or "節" in marker else 1
     if style in ("han", "subhan"):
-        return 1 + has_chapters + (style == "subhan")
-    return 1
+        return 1 + ("chapter" in styles) + (style == "subhan")
+    return 1 + (style == "capital" and "roman" in styles)
 
 
 def _join_hanging(text: str, lines: Sequence[Line], at: int) -> None:
@@ -165,7 +165,7 @@ def find_plain_headings(lines: Sequence[Line], unusual: Numbered) -> None:
             line.open("heading", 2)
             line.tail = 2
         elif is_title(text) and _stands_apart(lines, at) and (_has_body(lines, at, 2) or _is_banner(lines, at)):
-            division = _DIVISION.match(text)
+            division = text[:4].lower() in "chap part arti appe anne sche sect" and _DIVISION.match(text)
             if division or ": " not in text[:20]:
                 line.open("heading")
                 line.level = (2 if division[1].lower() == "section" else 1) if division else 0

@@ -75,7 +75,7 @@ def outline(part: Part) -> Outline:
             for (inner, run), (_, following) in pairwise(runs):
                 sentences += [Placed(*sentence, len(blocks), "") for sentence in run]
                 blocks.append(Block(inner, start, run[-1][1]))
-                start = following[0][0]
+                start = following[0][0] - len(text[run[-1][1] : following[0][0]].lstrip())
             kind, found = runs[-1]
         sentences += [Placed(*sentence, len(blocks), first.speaker) for sentence in found]
         blocks.append(Block(kind, start, last.end, first.level))

@@ -89,9 +89,9 @@ def _sentences(line: str, language: str) -> Iterator[str]:
     start = 0
     word = find_word(line)
     for stop in (_GREEK_STOPS if language == "el" else _STOPS).compiled_for(line).finditer(line):
-        if word is None:
-            break
         at, mark, end = stop.start(), stop[1], stop.end()
+        if word is None or end == len(line):
+            break
         if at < word.end():
             continue
         if mark == "." and (is_numbering(line, start, at + 1) or (tokenized and line[at - 1].isalpha())):

@@ -43,13 +43,10 @@ class _Label(NamedTuple):
 
 
 def find_turns(lines: Sequence[Line], unusual: Numbered) -> None:
-    labels = {
-        at: label
-        for at, line in unusual
-        if line.kind in (None, "turn") and _may_have_label(line.text) and (label := _label(line.text))
-    }
-    if not labels:
+    candidates = [at for at, line in unusual if line.kind in (None, "turn") and _may_have_label(line.text)]
+    if len(candidates) < 2 and not any(lines[at].given for at in candidates):
         return
+    labels = {at: label for at in candidates if (label := _label(lines[at].text))}
     for at, label in labels.items():
         if lines[at].given and not lines[at].attached and (label.has_colon or label.timed):
             lines[at].speaker, lines[at].mark = label.name, label.size
@@ -60,6 +57,9 @@ def find_turns(lines: Sequence[Line], unusual: Numbered) -> None:
         evident = {at: label for at, label in free.items() if counts[label.name] > 1 and not lines[at].wrapped}
         if len(evident) < max(4, len(free) / 2) or not _is_conversation(lines, evident):
             return
+        # Whoever speaks only once must not be quoted as the speaker before.
+        first = min(evident)
+        evident |= {at: label for at, label in free.items() if at > first and " " in label.name and at - 1 not in free}
     counts = Counter(label.name for label in evident.values())
     for at, label in evident.items():
         if counts[label.name] > 1 or label.timed or not lines[at].wrapped or at - 1 in evident:
