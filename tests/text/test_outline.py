@@ -1,32 +1,8 @@
-import textwrap
-
 import pytest
+from text.outlines import PROSE, both_line_ends, check, texts
 
 from gistill.text.blocks import Block, Part
 from gistill.text.outline import outline
-
-PROSE = "The council voted on Tuesday to rebuild the harbour bridge, which has been closed since March."
-
-
-def check(marked, newline="\n"):
-    """Each line is `k|text`, where k is the initial of the kind of block that holds it (T for a table)."""
-    rows = [line.partition("|") for line in textwrap.dedent(marked).strip("\n").split("\n")]
-    text = newline.join(line for _, _, line in rows)
-    found, at, seen = outline(Part(text)), 0, []
-    for _, _, line in rows:
-        last = at + len(line) - 1
-        kinds = [block.kind for block in found.blocks if block.start <= last < block.end and line.strip("> ")]
-        seen.append(("T" if kinds[0] == "table" else kinds[0][0]) + "|" + line if kinds else line and "|" + line)
-        at += len(line) + len(newline)
-    assert seen == ["".join(row) for row in rows]
-    return text, found
-
-
-def texts(text, *blocks):
-    return [sentence.text for sentence in outline(Part(text, blocks)).sentences]
-
-
-both_line_ends = pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "CRLF"])
 
 
 @both_line_ends
@@ -217,6 +193,7 @@ def test_an_evident_entry_needs_no_heading(entry):
         "Write a | b for either of them.\nWrite a | b | c for any of the three.",
         "J. Smith was the first to cross it.\nE. coli was found in the water.",
         "Note: the bridge is closed.\nWarning: we have not tested the ferry.",
+        "When: Tuesday, if we can.\nWhere: I do not know yet.",
         "Copyright law does not cover a bridge.",
         "(17) suggested that the paint was at fault.",
     ],
@@ -328,146 +305,6 @@ def test_given_blocks_are_kept_and_their_paragraphs_refined():
     ]
 
 
-SPEECH = (
-    "so today we are going to look at the way that a bridge is painted and why it takes such a long time "
-    "the crew starts at one end of the deck with a wire brush and they work their way along to the other "
-    "but by the time they get there the salt has eaten into the first coat so they have to start again "
-) * 30
-
-
-@pytest.mark.parametrize("text", [SPEECH, textwrap.fill(SPEECH, 38), textwrap.fill(SPEECH, 38).replace("\n", "\n\n")])
-def test_speech_without_punctuation_comes_in_pieces(text):
-    pieces = [piece.split() for piece in texts(text)]
-    assert [word for piece in pieces for word in piece] == SPEECH.split()
-    assert all(12 <= len(piece) <= 35 for piece in pieces)
-    assert not {piece[-1] for piece in pieces} & {"a", "the", "at", "of", "to", "with", "into", "by", "and", "but"}
-    assert sum(piece[0] in ("so", "but", "and", "they") for piece in pieces) > 0.8 * len(pieces)
-
-
-def test_chinese_without_punctuation_comes_in_pieces():
-    speech = "今天我们来看一下这座大桥是怎么维修的工人从桥的一头开始除锈"
-    speech += "然后一直刷到另外一头但是海风很快又把油漆吹坏了所以他们只好从头再来"
-    pieces = texts(speech * 20)
-    assert "".join(pieces) == speech * 20
-    assert all(
-        20 <= len(piece) <= 63 and piece.startswith(("今天", "然后", "但是", "所以", "我们")) for piece in pieces
-    )
-    assert all(piece.endswith(("大桥", "维修", "工程")) for piece in texts("大桥维修工程" * 50))
-
-
-def test_a_long_sentence_stays_whole():
-    sentence = "It holds " + "that the bridge is old, " * 24 + "and that it must go."
-    assert texts(sentence) == [sentence]
-
-
-@pytest.mark.parametrize(
-    ("language", "marked"),
-    [
-        ("en", "The bridge is old. |Dr. Li shut it."),
-        ("fr", "M. Dupont est sur le pont. |« Pourquoi ? » demande-t-il. |Il est fermé !"),
-        ("de", "Die Brücke ist am 3. Oktober gefallen, d.h. zu früh. |Sie wird ca. 4 Mio. Euro kosten."),
-        ("es", "El Sr. Ruiz cerró el puente de la ciudad. |¿Por qué? |No se sabe."),
-        ("ru", "Мост на ул. Ленина закрыт, т.е. проезда нет. |Это не навсегда."),
-        ("ja", "「橋は古い。」と市長は言った。|工事は五月に始まる。"),
-        ("ar", "أغلق الجسر في المدينة، وهو قديم. |متى يفتح؟ |لا أحد يعرف."),
-        ("hi", "पुल बंद है। |काम मई में शुरू होगा।"),
-        ("el", "Γιατί έκλεισε η γέφυρα; |Είναι παλιά. |Θα ανοίξει τον Μάιο."),
-        ("ko", "다리가 닫혔습니다. |공사는 5월에 시작됩니다."),
-        ("th", "สะพานข้ามแม่น้ำถูกปิดตั้งแต่เดือนมีนาคมที่ผ่านมาเพราะมีรอยร้าว |การซ่อมแซมจะเริ่มขึ้นในเดือนพฤษภาคมและใช้เวลา 2 ปีจึงจะเสร็จ"),
-        ("zh", "大桥今天关闭了。|维修将在五月开始，预计需要两年。|Dr. Li shut it, e.g. for rust. |It is old."),
-        ("en", "Dr. Li shut the bridge that is in the port. |It is old and it leans to the east. |桥关了。|五月修。"),
-        ("und", "12 345."),
-    ],
-)
-def test_each_language_is_split_by_its_rules(language, marked):
-    found = outline(Part(marked.replace("|", "")))
-    assert found.language == language
-    assert [sentence.text for sentence in found.sentences] == [part.strip() for part in marked.split("|")]
-
-
-def messages(text, found):
-    """What each mail says, oldest first."""
-    said = [sentence for sentence in found.sentences if found.blocks[sentence.block].kind != "aside"]
-    return [" ".join(s.text for s in said if start <= s.start < end) for start, end in found.mails]
-
-
-@both_line_ends
-def test_a_reply_above_the_mails_that_it_quotes(newline):
-    text, found = check(
-        """
-        a|Hi all,
-
-        p|The picnic is off.
-
-        a|Best regards,
-        a|Ana Ortiz
-        a|Head of Events | Harbour Trust
-        a|+44 20 7946 0000
-
-        p|PS Keep your tickets.
-
-        a|This e-mail is confidential. If you got it in error, delete it.
-
-        a|On Tue, 5 Mar 2024 at 09:10, Ben Li <ben@example.com>
-        a|wrote:
-        p|> It may rain on Friday, so I would like to know whether we have
-        p|> a tent that is large enough.
-        |>
-        a|> Ben
-        |>
-        a|> On Mon, 4 Mar 2024, Ana wrote:
-        p|>> The picnic is on Friday.
-        """,
-        newline,
-    )
-    assert messages(text, found) == [
-        "The picnic is on Friday.",
-        "It may rain on Friday, so I would like to know whether we have a tent that is large enough.",
-        "The picnic is off. PS Keep your tickets.",
-    ]
-
-
-@pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])
-@pytest.mark.parametrize(
-    "dates",
-    [
-        ("Date: Mon, 4 Mar 2024 11:00:00 +0000\n", "Date: Mon, 4 Mar 2024 13:00:00 +0000\n"),
-        ("Sent: Monday, March 4, 2024 11:00 AM\n", "Sent: Monday, March 4, 2024 1:00 PM\n"),
-        ("发送时间：2024年3月9日 11:00\n", "发送时间：2024年3月10日 9:00\n"),
-        ("", ""),
-    ],
-)
-def test_a_thread_pasted_either_way_has_each_mail_once(dates, step):
-    first = f"From: Ana\n{dates[0]}Subject: Picnic\n\nDear Ben,\nThe picnic is on Friday at noon.\nThanks,\nAna\n"
-    second = f"From: Ben\n{dates[1]}Subject: Re: Picnic\n\nIt is cancelled.\n\n-----Original Message-----\n{first}"
-    text = "\n".join([first, second][::step])
-    found = outline(Part(text))
-    assert messages(text, found) == ["The picnic is on Friday at noon.", "It is cancelled."]
-    kinds = [found.blocks[sentence.block].kind for sentence in found.sentences if "noon" in sentence.text]
-    assert sorted(kinds) == ["aside", "paragraph"]
-
-
-def test_a_signature_needs_no_farewell():
-    check("""
-        a|Dear Ben,
-        p|Can we move the launch?
-
-        a|Ana Ortiz
-        a|Product Manager, Acme Inc.
-        a|M: +1 555 0100
-        """)
-
-
 def test_letters_under_roman_numerals():
     _, found = check(f"h|I. Introduction\np|{PROSE}\nh|II. Method\nh|A. Sampling\np|{PROSE}\nh|B. Scale\np|{PROSE}")
     assert [block.level for block in found.blocks if block.kind == "heading"] == [1, 1, 2, 2]
-
-
-def test_a_reply_below_its_quotation():
-    text = "On 4 March 2024, Ana wrote:\n> Is the picnic on?\n\nIt is off."
-    assert messages(text, outline(Part(text))) == ["Is the picnic on?", "It is off."]
-
-
-def test_a_forwarded_mail_is_content():
-    text = f"See below.\n\n---------- Forwarded message ---------\nFrom: Ana\nSubject: Bridge\n\n{PROSE}"
-    assert messages(text, outline(Part(text))) == [PROSE, "See below."]

@@ -63,13 +63,14 @@ def outline(part: Part) -> Outline:
     unusual = [(at, line) for at, line in enumerate(lines) if line.given or not _is_plain(line.text)]
     mails = _find_structure(text, lines, unusual) if unusual else ()
     language = language_of(text)
+    hides_blocks = _may_hide_blocks(text)
     blocks: list[Block] = []
     sentences: list[Placed] = []
     for first, last, opens in _paragraphs(lines):
         kind: Kind = first.kind or "paragraph"
         start = first.start if opens else blocks.pop().start
         found = _sentences(text, first, last, language)
-        if first.kind is None and len(found) > 1 and _may_hide_blocks(text[first.start : last.end]):
+        if first.kind is None and len(found) > 1 and hides_blocks and _may_hide_blocks(text[first.start : last.end]):
             # A caption or a table that was flattened into a paragraph becomes a block between its two halves.
             runs = [(inner, list(run)) for inner, run in groupby(found, _inner_kind)]
             for (inner, run), (_, following) in pairwise(runs):
@@ -77,7 +78,8 @@ def outline(part: Part) -> Outline:
                 blocks.append(Block(inner, start, run[-1][1]))
                 start = following[0][0] - len(text[run[-1][1] : following[0][0]].lstrip())
             kind, found = runs[-1]
-        sentences += [Placed(*sentence, len(blocks), first.speaker) for sentence in found]
+        for left, right, sentence in found:
+            sentences.append(Placed(left, right, sentence, len(blocks), first.speaker))
         blocks.append(Block(kind, start, last.end, first.level))
     return Outline(language, blocks, sentences, mails)
 
@@ -95,8 +97,8 @@ def _mails(lines: Sequence[Line], unusual: Numbered) -> Sequence[tuple[int, int]
     return find_mails(lines)
 
 
-def _may_hide_blocks(paragraph: str) -> bool:
-    return "Figure " in paragraph or "Table " in paragraph or has_touching_figures(paragraph)
+def _may_hide_blocks(text: str) -> bool:
+    return "Figure " in text or "Table " in text or has_touching_figures(text)
 
 
 def _inner_kind(sentence: tuple[int, int, str]) -> Kind:

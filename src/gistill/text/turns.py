@@ -28,6 +28,7 @@ _FIELDS = word_set(
     theorem lemma proof definition remark case error info debug warn todo added fixed changed removed pros cons
     problem solution photo image credit item section chapter article day option version ps p.s discussion topic
     issue risk goal see
+    who what when where why how
     注 注意 备注 说明 提示 例如 示例 来源 时间 日期 地点 主题 议题 结论 决议 电话 地址 摘要 关键词 目的
     方法 结果 图 表 负责人 参会人员 記者 编辑 原标题"""
 )
