@@ -7,12 +7,13 @@ import pytest
 import tiny
 import torch
 from models import test_contract
-from search import test_search
+from runtime import test_engines, test_search
 
 import gistill
 from gistill.models.network import ENCODERS
+from gistill.runtime import folder
 from gistill.runtime.live import Model
-from gistill.settings import PRESETS, ModelSettings, Settings
+from gistill.settings import PRESETS, resolve
 
 ROOT = Path(__file__).parent.parent
 
@@ -28,28 +29,23 @@ def edited(module, **imported):
     return names
 
 
-def rebuild_validators():
-    for section in (ModelSettings, Settings):
-        section.model_rebuild(force=True)
-
-
 @pytest.fixture(scope="module", autouse=True)
 def extended():
-    choices = edited("gistill.settings.schema")["ModelSettings"].model_fields["encoder"].annotation
+    settings = edited("gistill.settings.schema")["Settings"]
     encoder = edited("gistill.models.convolutions")["ConvolutionalEncoder"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(
             ENCODERS, "conv", edited("gistill.models.network", ConvolutionalEncoder=encoder)["ENCODERS"]["conv"]
         )
         patch.setitem(PRESETS, "conv", edited("gistill.settings.presets")["PRESETS"]["conv"])
-        patch.setattr(ModelSettings.model_fields["encoder"], "annotation", choices)
-        rebuild_validators()
+        for validating in (resolve, folder):
+            patch.setattr(validating, "Settings", settings)
         yield
-    rebuild_validators()
 
 
 @pytest.mark.parametrize("size", ["paper", "small"])
-def test_it_keeps_the_contract(size):
+def test_it_keeps_the_contract(size, tmp_path):
+    test_engines.test_both_engines_give_the_same_numbers("conv", size, {}, tmp_path)
     test_contract.test_steps_give_distributions_with_the_teacher_forced_scores("conv", size, {})
     test_contract.test_a_batch_equals_its_rows_alone("conv", size, {})
     test_search.test_drafts_have_their_teacher_forced_scores_in_any_batch("conv", size, {})
@@ -62,4 +58,5 @@ def test_it_trains_and_is_stored(tmp_path):
 
     assert isinstance(model.network.encoder.layers[2], torch.nn.Conv1d)
     assert model.record["step"] > 0
+    assert gistill.Summarizer.load(tmp_path).models.runs_graphs
     assert gistill.summarize(tiny.orders(1, seed=1)[0][0], model=tmp_path, plain=True, device="cpu").text

@@ -50,6 +50,6 @@ def test_a_decoder_block():
     attentions = {"self_attn": block.own, "multihead_attn": block.cross}
     layer = theirs(nn.TransformerDecoderLayer, attentions, [block.after_own, block.after_cross], block.feed_forward)
     source, target = torch.randn(2, 7, SIZE), torch.randn(2, 5, SIZE)
-    ours, _, _ = block(target, block.own.project(target[:, :0]), block.cross.project(source), MASK)
+    ours, _, _ = block(target, block.own.project(target)[:, :, :, :0], block.cross.project(source), MASK)
     later = nn.Transformer.generate_square_subsequent_mask(5)
     torch.testing.assert_close(ours, layer(target, source, tgt_mask=later, memory_key_padding_mask=~MASK))

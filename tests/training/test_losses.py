@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 import tiny
 import torch
-from gistill.search import Draft
 
 from gistill.models.inputs import Example
+from gistill.runtime.live import LiveEngine
+from gistill.runtime.search import Hypothesis, search
 from gistill.settings import LossSettings, change, preset_settings
 from gistill.text.vocabulary import END, LINE
 from gistill.training import self_critical
@@ -43,7 +44,7 @@ def test_a_sample_becomes_likelier_by_how_it_compares_with_greedy(sample, direct
     model, greedy, drawn = tiny.model(), [5, 9, 9], sample
     network, batch = model.network, tiny.batch(model, [(list("abcdef"), list("abc"))])
     monkeypatch.setattr(
-        self_critical, "search", lambda *_, sample, **__: [[Draft(drawn if sample else greedy, 0, 0, True)]]
+        self_critical, "search", lambda *_, sample, **__: [[Hypothesis(drawn if sample else greedy, 0, 0, True)]]
     )
 
     def likelihood():
@@ -58,10 +59,11 @@ def test_a_sample_becomes_likelier_by_how_it_compares_with_greedy(sample, direct
 def test_self_critical_training_alone_raises_the_reward():
     model = tiny.model(changes={"model.target_tokens": 6})
     network, batch = model.network, tiny.batch(model, [(list("abcdef"), list("bcd"))] * 32)
-    optimizer = torch.optim.Adam(network.parameters(), lr=0.01)
+    engine, optimizer = LiveEngine(network), torch.optim.Adam(network.parameters(), lr=0.01)
 
     def mean_reward():
-        found = self_critical.search(network, network.encode(batch), beam=1, max_tokens=6, sample=True)
+        encoding = engine.encoding_of(network.encode(batch))
+        found = search(engine, encoding, beam=1, max_tokens=6, sample=np.random.default_rng(0))
         return (
             sum(self_critical.reward(draft.tokens, batch.target[0].tolist(), model.vocabulary) for [draft] in found)
             / 32

@@ -17,9 +17,12 @@ from gistill.files.disk import cause_of, read_bytes
 from gistill.models.inputs import Inputs
 from gistill.runtime.engine import Encoding, Step
 from gistill.runtime.folder import DECODER, ENCODER, SCORER, Arrays, Stored
-from gistill.settings import ModelSettings
+from gistill.settings import ModelSettings, as_dict
 
 _GRAPH_FORMAT = 1  # Raise it with any change to the graphs' inputs or outputs.
+# No graph depends on these, so a user may change them in config.json.
+_FREE_SETTINGS = {"vocabulary", "generated_words", "dropout", "word_dropout", "source_tokens", "target_tokens"}
+_SEAL = b"\x32\x08%08x"  # in protobuf, a model's doc_string of eight characters
 
 
 def graph_names(settings: ModelSettings) -> list[str]:
@@ -32,6 +35,16 @@ def weights_name(weights: Mapping[str, Any]) -> str:
     return f"gistill-weights-{_GRAPH_FORMAT}-{zlib.crc32(repr(layout).encode()):08x}"
 
 
+def sealed(graph: bytes, name: str, settings: ModelSettings) -> bytes:
+    """The graph with a checksum of itself, its file's name and its architecture.
+
+    A flipped bit would often run, and so would the graph of a network with other heads but the same shapes.
+    """
+    usual = as_dict(ModelSettings())  # A setting that is added later must leave the seal as it was.
+    chosen = sorted(item for item in as_dict(settings).items() - usual.items() if item[0] not in _FREE_SETTINGS)
+    return graph + _SEAL % zlib.crc32(graph, zlib.crc32(repr((name, chosen)).encode()))
+
+
 class Named(dict[str, np.ndarray]):
     def select(self, rows: np.ndarray) -> "Named":
         return Named({name: array[rows] for name, array in self.items()})
@@ -40,7 +53,7 @@ class Named(dict[str, np.ndarray]):
         return Named({name: array for name, array in self.items() if name.startswith(prefix)})
 
 
-class _Session:
+class Session:
     """It has no threads of its own, so its numbers never depend on the cores, and a process may fork."""
 
     def __init__(self, graph: bytes, weights: Arrays) -> None:
@@ -48,6 +61,7 @@ class _Session:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
+        onnxruntime.disable_telemetry_events()  # for a program that imported it first
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every length of text.
@@ -64,32 +78,35 @@ class _Session:
 
 
 class GraphEngine:
-    def __init__(self, folder: Path, stored: Stored, threads: int) -> None:
+    def __init__(self, folder: Path, stored: Stored, threads: int, graphs: dict[str, bytes] | None = None) -> None:
+        """`graphs` stand in for those of the folder."""
         self.threads, self._folder, self._weights = threads, folder, stored.weights
-        self._graphs = {name: read_bytes(folder / name) for name in graph_names(stored.settings.model)}
+        self._graphs = graphs or {name: read_bytes(folder / name) for name in graph_names(stored.settings.model)}
         for name, graph in self._graphs.items():
+            if sealed(graph[: -len(_SEAL % 0)], name, stored.settings.model) != graph:
+                raise self._damaged(name, "it is damaged, or another model's")
             if weights_name(stored.weights).encode() not in graph:
                 raise self._damaged(name, "it does not fit the weights")
 
     def _damaged(self, name: str, cause: str) -> GistillError:
         return GistillError(f"{self._folder / name} cannot be run ({cause}). Run: gistill export {self._folder}")
 
-    def _open(self, name: str) -> _Session:
+    def _open(self, name: str) -> Session:
         try:
-            return _Session(self._graphs[name], self._weights)
+            return Session(self._graphs[name], self._weights)
         except Exception as error:  # The library's errors share no narrower class.
             raise self._damaged(name, cause_of(error)) from error
 
     @cached_property
-    def _scorer(self) -> _Session:
+    def _scorer(self) -> Session:
         return self._open(SCORER)
 
     @cached_property
-    def _encoder(self) -> _Session:
+    def _encoder(self) -> Session:
         return self._open(ENCODER)
 
     @cached_property
-    def _decoder(self) -> _Session:
+    def _decoder(self) -> Session:
         return self._open(DECODER)
 
     def salience(self, source: np.ndarray, cues: np.ndarray) -> np.ndarray:

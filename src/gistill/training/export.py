@@ -1,8 +1,10 @@
 """`gistill export`: a network's own PyTorch code, traced into the graphs that ONNX Runtime runs."""
 
 import io
+import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
 
@@ -11,14 +13,17 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from gistill.errors import GistillError
 from gistill.files.atomic import write_atomically
+from gistill.files.disk import cause_of
 from gistill.models.batch import Sources
 from gistill.models.inputs import Inputs
 from gistill.models.network import Network
-from gistill.runtime.folder import DECODER, ENCODER, SCORER
-from gistill.runtime.graphs import weights_name
+from gistill.runtime.folder import DECODER, ENCODER, SCORER, Stored
+from gistill.runtime.graphs import GraphEngine, sealed, weights_name
 from gistill.runtime.live import Model
 from gistill.text.vocabulary import START
+from gistill.training.agreement import check_scorer, check_steps
 from gistill.training.int8 import to_int8
 
 Tensors = dict[str, Tensor]
@@ -26,9 +31,34 @@ Tensors = dict[str, Tensor]
 _OPSET = 17
 
 
+class Unexportable(GistillError):
+    """The network works, but only in PyTorch."""
+
+
 def export(folder: Path, int8: bool = True) -> None:
-    """Add the graphs to a model folder, and change nothing else there."""
-    model = Model.load(folder)
+    """Add the graphs to a model folder, and change nothing else there. Wrong graphs are never written."""
+    model, stored = Model.load(folder), Stored.read(folder)
+    try:
+        graphs = {
+            name: sealed(graph.SerializeToString(), name, model.settings.model)
+            for name, graph in _traced(model, int8).items()
+        }
+        engine = GraphEngine(folder, stored, 1, graphs)
+        check_steps(engine, model)
+        if SCORER in graphs:
+            check_scorer(engine, model, int8)
+    except Exception as error:  # A new architecture can fail in the tracer, in ONNX Runtime or in the check.
+        if int8 and model.settings.model.salience:  # It may be only the rounding that does not suit it.
+            return export(folder, int8=False)
+        cause = error.__cause__ if isinstance(error.__cause__, Exception) else error
+        raise Unexportable(
+            f"cannot export {folder} ({cause_of(cause)}). It runs without graphs where the train extra is installed."
+        ) from error
+    for name, graph in graphs.items():
+        write_atomically(folder / name, graph)
+
+
+def _traced(model: Model, int8: bool) -> dict[str, onnx.ModelProto]:
     network = model.network
     # No two axes that may vary have the same size here, and each has another size in the second batch.
     batches = [_batch(model, documents, tokens) for documents, tokens in ((2, 7), (3, 11))]
@@ -55,8 +85,7 @@ def export(folder: Path, int8: bool = True) -> None:
                 network, lambda given: {"chances": network.chances(given["source"], given["cues"])}, batches
             )
             graphs[SCORER] = to_int8(scorer) if int8 else scorer
-    for name, graph in graphs.items():
-        write_atomically(folder / name, graph.SerializeToString())
+    return graphs
 
 
 def _batch(model: Model, documents: int, tokens: int) -> Tensors:
@@ -103,7 +132,7 @@ def _graph(
         for name in inputs + outputs
     }
     file = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # The tracer warns of every size that is read as a number.
+    with _silence():
         torch.onnx.export(
             _Call(network, call, inputs, outputs).eval(),
             tuple(examples[0].values()),
@@ -117,6 +146,19 @@ def _graph(
             dynamo=False,
         )
     return _reading_weights(onnx.load_from_string(file.getvalue()), network.state_dict())
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    """The tracer warns of every size that is read as a number. When it fails, its C++ prints the whole graph."""
+    standard_output = os.dup(1)
+    try:
+        with warnings.catch_warnings(action="ignore"), Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+            yield
+    finally:
+        os.dup2(standard_output, 1)
+        os.close(standard_output)
 
 
 def _reading_weights(model: onnx.ModelProto, weights: Tensors) -> onnx.ModelProto:

@@ -18,7 +18,7 @@ from gistill.training.budget import Budget
 from gistill.training.calibration import calibrate
 from gistill.training.checkpoint import Checkpoint, Position, restore, state_of
 from gistill.training.data import TrainingData
-from gistill.training.export import export
+from gistill.training.export import Unexportable, export
 from gistill.training.monitor import Monitor
 from gistill.training.steps import Stepper
 from gistill.training.validation import Validation, Validator, quality
@@ -131,7 +131,10 @@ class Trainer:
         best.network.to(self.model.network.device)
         best = calibrate(best, self.validator.pairs, deadline)
         best.save(self.out)
-        export(self.out)
+        try:
+            export(self.out)
+        except Unexportable as error:
+            self.monitor.notify(f"Note: {error}")
         self.position.finished = True
         self.save_checkpoint()
         scores = "; ".join(

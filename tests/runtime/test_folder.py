@@ -6,7 +6,8 @@ import tiny
 import torch
 
 from gistill import GistillError, Summarizer
-from gistill.models.folder import FORMAT, Model
+from gistill.runtime.folder import FORMAT
+from gistill.runtime.live import Model
 
 
 @pytest.fixture
