@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 from pathlib import Path
@@ -17,6 +18,14 @@ def summarize(summarize):
 
 def cut(name, size):
     Path(name).write_bytes(Path(name).read_bytes()[:size])
+
+
+def crash(name, size, journal_size=None):
+    """Leave the output and its journal as a power cut can: each with any part of its end lost."""
+    journal = Path(f".{name}.journal")
+    journal.write_bytes(journal.read_bytes().removesuffix(b"saved\n")[:journal_size])
+    cut(name, size)
+    os.utime(name, ns=(written := journal.stat().st_mtime_ns, written))
 
 
 @posix
@@ -60,14 +69,14 @@ def test_a_full_disk_is_one_line_and_is_resumed(summarize):
 
 
 @pytest.mark.parametrize("name", ["out.txt", "out.jsonl", "out.csv"])
-def test_either_file_may_be_cut_anywhere(summarize, name):
+def test_a_crash_may_cut_either_file_anywhere(summarize, name):
     command = ["a.txt", "t.jsonl", "-", "--output", name, "--resume"]
     summarize(*command, stdin=sentence(6).encode())
     whole, journal = Path(name).read_bytes(), Path(f".{name}.journal").read_bytes()
     assert whole.count(b"Meeting 6 ") == 1
-    cuts = [(name, size) for size in range(2, len(whole), len(whole) // 7)]
-    for file, size in cuts + [(f".{name}.journal", -size) for size in (1, 15, 40)]:
-        cut(file, size)
+    cuts = [(size, None) for size in range(0, len(whole), len(whole) // 7)]
+    for sizes in [*cuts, (None, -1), (None, -15), (None, -40), (-9, -5)]:
+        crash(name, *sizes)
         assert summarize(*command, stdin=sentence(6).encode()).code == 0
         assert (Path(name).read_bytes(), Path(f".{name}.journal").read_bytes()) == (whole, journal)
 
@@ -87,7 +96,7 @@ def test_either_file_may_be_cut_anywhere(summarize, name):
 )
 def test_a_change_is_refused_by_name(summarize, arguments, edited, cause):
     summarize("a.txt", "t.jsonl", "--output", "out.txt")
-    cut("out.txt", -10)
+    crash("out.txt", -10)
     if edited:
         Path(edited).write_text(Path(edited).read_text().replace("Friday", "Monday"))
     before = Path("out.txt").read_bytes()
@@ -96,10 +105,86 @@ def test_a_change_is_refused_by_name(summarize, arguments, edited, cause):
     assert ran.err == [f"error: cannot resume out.txt: {cause}. Put that back, or start afresh with --overwrite."]
 
 
+@pytest.mark.parametrize("ended", ["well", "by a kill"])
+@pytest.mark.parametrize(("kept_lines", "more", "result"), [(4, b"", 5), (4, b"{}\n", 5), (1, b"", 2), (0, b"", 1)])
+def test_an_output_shortened_by_hand_is_refused_and_left_alone(summarize, ended, kept_lines, more, result):
+    summarize("t.jsonl", "--output", "out.jsonl")
+    if ended == "by a kill":
+        crash("out.jsonl", None)
+        os.utime(".out.jsonl.journal", (1e9, 1e9))
+    output = Path("out.jsonl")
+    output.write_bytes(edited := b"".join(output.read_bytes().splitlines(keepends=True)[:kept_lines]) + more)
+    if ended == "well":  # as copying the folder may
+        os.utime(output, (1e9, 1e9))
+    ran = summarize("t.jsonl", "--output", output, "--resume")
+    assert (ran.code, output.read_bytes(), len(ran.err)) == (1, edited, 1)
+    assert f"cannot resume out.jsonl: it was shortened, at result {result}. Put that back" in ran.err[0]
+
+
+def test_a_deleted_output_is_made_anew(summarize):
+    summarize("t.jsonl", "--output", "out.jsonl")
+    whole = Path("out.jsonl").read_bytes()
+    Path("out.jsonl").unlink()
+    assert summarize("t.jsonl", "--output", "out.jsonl", "--resume").code == 0
+    assert Path("out.jsonl").read_bytes() == whole
+
+
+def replaced(path, text):
+    """As an editor saves."""
+    Path("new").write_text(text)
+    Path("new").replace(path)
+
+
+def changed_under_way(model, path, change):
+    """The exit code and the last word of a run, which its errors hold up until the file has been changed."""
+    write_rows("t.jsonl", [row for n in range(400) for row in ({"text": sentence(n)}, "{broken")])
+    with start("summarize", "--model", model, "t.jsonl", "a.txt", "--output", "out.jsonl") as process:
+        process.stderr.readline()
+        change(Path(path), Path(path).read_text())
+        said = process.stderr.read().decode().splitlines()
+    return process.returncode, said[-1]
+
+
+@posix
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("t.jsonl", lambda path, text: path.write_text(text[: len(text) // 2])),
+        ("t.jsonl", lambda path, text: path.write_text(text * 2)),
+        ("t.jsonl", lambda path, text: path.write_text(text.replace("Friday", "Monday"))),
+        ("t.jsonl", lambda path, text: replaced(path, text.replace("Friday", "Monday"))),
+        ("a.txt", lambda path, text: path.write_text(text.replace("Friday", "Monday"))),
+    ],
+    ids=["shorter", "longer", "as long", "replaced", "a later file"],
+)
+def test_an_input_rewritten_during_a_run_is_an_error(summarize, model, name, change):
+    originals = {}
+
+    def remembering(path, text):
+        originals[path] = text
+        change(path, text)
+
+    code, said = changed_under_way(model, name, remembering)
+    assert (code, said) == (1, f"error: {name} changed during the run. Run again when nothing is writing to it.")
+    command = ["t.jsonl", "a.txt", "--output", "out.jsonl", "--resume"]
+    assert f"{name} has changed" in summarize(*command).err[0]
+
+    Path(name).write_text(originals[Path(name)])
+    summarize(*command)
+    assert Path("out.jsonl").read_text() == summarize("t.jsonl", "a.txt", "--format", "jsonl").out
+
+
+@posix
+@pytest.mark.parametrize("change", [replaced, lambda path, _: path.write_text(""), lambda path, _: path.unlink()])
+def test_an_output_changed_during_a_run_is_an_error(summarize, model, change):
+    code, said = changed_under_way(model, "out.jsonl", change)
+    assert (code, said.startswith("error: out.jsonl was changed during the run")) == (1, True)
+
+
 def test_a_retrained_model_is_refused_but_its_folder_may_hold_the_output(summarize):
     command = ["t.jsonl", "--model", tiny_model(Path("mine")), "--output", "mine/out.jsonl", "--resume"]
     summarize(*command)
-    cut("mine/out.jsonl", -10)
+    cut("mine/.out.jsonl.journal", -10)
     assert summarize(*command, "--device", "cpu").code == 0
     tiny_model(Path("mine"), "paper")
     assert f"{Path('mine/config.json')} has changed" in summarize(*command).err[0]

@@ -8,19 +8,20 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import tiny
 import torch
+from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import gistill
 from gistill import GistillError, Summarizer
 from gistill.runtime.live import Model
-from gistill.settings import PRESETS
+from gistill.settings import PRESETS, as_dict, flatten
 from gistill.training import loop, run
 from gistill.training.checkpoint import Checkpoint
 from gistill.training.loop import Trainer
@@ -232,13 +233,27 @@ def test_fine_tuning_starts_from_the_given_model(tmp_path):
         train(tmp_path / "third", tiny.arrivals(20), init=first, steps=1)
 
 
-def test_a_run_stored_in_format_1_summarizes_and_resumes(tmp_path):
+def test_a_run_stored_in_format_1_opens_whole_and_resumes(tmp_path, monkeypatch):
     """The folder was written by format 1 and is never to be rewritten."""
     out = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "run")
     document, summary = tiny.orders(1, seed=5)[0]
     assert str(Summarizer.load(out).summarize(document)) == summary
+
+    model, config = Model.load(out), json.loads((out / "config.json").read_bytes())
+    assert flatten(config["settings"]).items() <= flatten(as_dict(model.settings)).items()
+    assert model.record == config["record"]
+    assert json.loads((out / "vocabulary.json").read_bytes()).items() <= asdict(model.vocabulary).items()
+    torch.testing.assert_close(model.network.state_dict(), load_file(out / "model.safetensors"), rtol=0, atol=0)
+    stopped, stored = Checkpoint.load(out), load_file(out / "checkpoint.safetensors")
+    torch.testing.assert_close(stopped.tensors, stored, rtol=0, atol=0)
+
+    steps = []
+    before_step(monkeypatch, lambda trainer: steps.append(trainer.position.step))
     train(out, settings={"training.learning_rate": 0.02, "training.average": 0}, steps=150, resume=True)
+    assert steps == [*range(stopped.position.step, 150)]
     assert Checkpoint.load(out).position.finished
+    assert (resumed := Summarizer.load(out)).models.runs_graphs
+    assert str(resumed.summarize(document)) == summary
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

@@ -12,6 +12,7 @@ from typing import Protocol
 from gistill.bulk.local import on_this_machine
 from gistill.bulk.request import Request
 from gistill.bulk.summaries import Result, Summarized
+from gistill.bulk.watching import Watch
 from gistill.errors import GistillError
 from gistill.files.disk import cause_of
 from gistill.files.documents import Input, open_inputs
@@ -64,6 +65,8 @@ class _Run:
         self.outcomes = Counter[str]()  # "summarized", "blank" and "failed"
         self.total = self.done = 0
         self.file: JournaledFile | None = None
+        self.watch = Watch(files)
+        self.counts = [1] * len(files)  # of each file's documents
 
     def finish(self) -> None:
         request = self.request
@@ -73,6 +76,7 @@ class _Run:
                 self.outcomes += self.file.outcomes
                 self.done = self.outcomes.total()
             backlog, columns = self._gathered() if request.together else self._separate()
+            self.watch.check_all()
         if self.file and 0 < self.done == self.total:
             return self.screen.notice(f"{self.file.path} is already complete.")
 
@@ -99,7 +103,7 @@ class _Run:
 
     def _separate(self) -> tuple[Backlog, list[str]]:
         survey = Survey.of(self.files, self.request.column)
-        self.total = survey.total
+        self.total, self.counts = survey.total, [rows or 1 for rows in survey.rows]
         return survey.backlog(self.done), survey.columns
 
     def _gathered(self) -> tuple[Backlog, list[str]]:
@@ -127,7 +131,7 @@ class _Run:
             self._appending() as append,
             self.screen.bar("Summarizing", self.done, self.total) as advance,
         ):
-            for document, result in summarized:
+            for document, result in self.watch.over(summarized, self.counts, self.done):
                 error = result.get("error")
                 outcome = "failed" if error else "summarized" if result["summary"] else "blank"
                 append(layout.render(document, result, is_first=not self.done), outcome)

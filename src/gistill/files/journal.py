@@ -2,15 +2,18 @@
 
 A hidden journal lies beside it. Its first line is the plan: the options, and a hash of each input. Every further line
 has one result's size, checksum and outcome. A result counts as done only if both files hold it whole.
+
+A result is written before its line, so a run that dies leaves the output ahead of the journal, never behind it.
 """
 
 import io
 import json
+import os
 import sys
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +24,7 @@ from gistill.files.disk import cause_of, reading
 Append = Callable[[bytes, str], None]  # takes a result and its outcome
 
 AFRESH = "start afresh with --overwrite"
+_SAVED = b"saved\n"  # ends the journal once the whole output is on the disk
 
 
 @dataclass(frozen=True)
@@ -64,13 +68,19 @@ class JournaledFile:
         self.path, self._plan = path, plan
         self.outcomes = Counter[str]()  # of the results that are done
         self._found, self._kept, self._journal_kept = size_of(path), 0, 0  # in bytes
-        if resume and self._found:
+        if resume and (self._found or self._had_results()):
             self._replay()
 
     @property
     def unfinished_bytes(self) -> int:
         """What lies behind the last whole result, and will be cut off."""
         return self._found - self._kept
+
+    def _had_results(self) -> bool:
+        """Whether an output that is empty now has been written to."""
+        path = journal_of(self.path)
+        with reading(path):
+            return self.path.exists() and path.exists() and path.read_bytes().count(b"\n") > 1
 
     def _replay(self) -> None:
         path = journal_of(self.path)
@@ -84,15 +94,21 @@ class JournaledFile:
             self._journal_kept = journal.tell()
             for line in journal:
                 entry = line.split()
-                if not line.endswith(b"\n") or len(entry) != 3 or self._kept + int(entry[0]) > self._found:
+                if not line.endswith(b"\n") or len(entry) != 3 or line.endswith(_SAVED):
+                    break
+                if self._kept + int(entry[0]) > self._found:
+                    # Only a power cut can leave it shorter, by losing what had not reached the disk.
+                    if _SAVED in journal or self.path.stat().st_mtime_ns > path.stat().st_mtime_ns:
+                        raise self._altered("shortened")
                     break
                 if zlib.crc32(output.read(int(entry[0]))) != int(entry[1]):
-                    raise GistillError(
-                        f"cannot resume {self.path}: it was edited, at result {self.outcomes.total() + 1:,}. "
-                        f"Put that back, or {AFRESH}."
-                    )
+                    raise self._altered("edited")
                 self.outcomes[entry[2].decode()] += 1
                 self._kept, self._journal_kept = output.tell(), journal.tell()
+
+    def _altered(self, how: str) -> GistillError:
+        place = f"at result {self.outcomes.total() + 1:,}"
+        return GistillError(f"cannot resume {self.path}: it was {how}, {place}. Put that back, or {AFRESH}.")
 
     @contextmanager
     def appending(self) -> Iterator[Append]:
@@ -100,17 +116,28 @@ class JournaledFile:
             with self._writing():
                 write_all(output, result)
                 write_all(journal, f"{len(result)} {zlib.crc32(result)} {outcome}\n".encode())
+            self._kept += len(result)
+
+        def save() -> None:
+            with suppress(OSError):  # It only tells a later run that no power cut is to blame.
+                os.fsync(output.fileno())
+                write_all(journal, _SAVED)
 
         with ExitStack() as files:
             with self._writing():
                 journal = files.enter_context(journal_of(self.path).open("ab", buffering=0))
                 output = files.enter_context(self.path.open("ab", buffering=0))
                 self._claim(output)
-                output.truncate(self._kept)
                 journal.truncate(self._journal_kept)
+                output.truncate(self._kept)
                 if not self._journal_kept:
                     write_all(journal, json.dumps(asdict(self._plan)).encode() + b"\n")
+            files.callback(save)
             yield append
+            with reading(self.path):
+                is_ours = self.path.exists() and os.path.samestat(self.path.stat(), os.fstat(output.fileno()))
+            if not is_ours or size_of(self.path) != self._kept:
+                raise GistillError(f"{self.path} was changed during the run. Leave it alone, and {AFRESH}.")
 
     def _claim(self, output: io.FileIO) -> None:
         """Two runs on one file would double its results."""
