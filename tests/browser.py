@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 from selenium import webdriver
+from selenium.webdriver.support.ui import WebDriverWait
 
 FLAGS = [
     "--headless",
@@ -52,3 +53,42 @@ def point_at(browser, element, x=0, y=0):
 def complaints(browser):
     """Script errors and policy violations since the last call."""
     return [entry["message"] for entry in browser.get_log("browser") if entry["level"] == "SEVERE"]
+
+
+def until(browser, condition):
+    return WebDriverWait(browser, 60, 0.05).until(lambda _: condition())
+
+
+@contextmanager
+def phone(browser, scheme="light"):
+    """A touch screen 390 pixels wide."""
+    screen = {"width": 390, "height": 700, "deviceScaleFactor": 1, "mobile": True}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    browser.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    browser.execute_cdp_cmd(
+        "Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
+    )
+    try:
+        yield
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= 390
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+        browser.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": False})
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {})
+
+
+_START = """const box = arguments[0].getClientRects()[0];
+const [x, y] = [box.left + Math.min(box.width / 2, 12), box.top + Math.min(box.height / 2, 12)];"""
+
+
+def is_in_view(browser, element):
+    """Whether its start is on the screen, with nothing over it."""
+    return browser.execute_script(f"{_START} return arguments[0].contains(document.elementFromPoint(x, y))", element)
+
+
+def tap(browser, element):
+    if not is_in_view(browser, element):
+        browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+    point = browser.execute_script(f"{_START} return {{x, y}}", element)
+    browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
+    browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

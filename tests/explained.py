@@ -4,12 +4,11 @@ import json
 from dataclasses import replace
 from html.parser import HTMLParser
 
-import tiny
-
-from gistill import Summarizer, Summary
-from gistill.summarizing.own_writer import OwnWriter
+from gistill import Summarizer
+from gistill.runtime.locating import Models
+from gistill.summarizing.results import _copied_spans
 from gistill.summarizing.source import Source
-from gistill.summarizing.summary import find_spans
+from gistill.summarizing.summary import Summary
 from gistill.summarizing.trace import trace
 
 STORY = "The ferry starts in spring. Gulls sat on the pier. It carries 180 people and 24 cars."
@@ -21,15 +20,23 @@ HOSTILE = (
 
 
 def summarizer(preset="gign", size="small", changes=(), script="Latin"):
+    import tiny  # It brings torch, which most tests of the pages do without.
+
     model = tiny.model(preset, size, changes, words=["the", "ferry", ".", "<number>", "in", *tiny.KNOWN])
     model.vocabulary = replace(model.vocabulary, script=script)
-    return Summarizer(OwnWriter(model), "tiny")
+    return Summarizer(Models(model.writer, "tiny"))
 
 
 def dictated(writer, documents, text, read_sentences=slice(None), **fields):
-    source = Source(documents)
+    source = Source.of(documents)
     window = [(each.document, each.start, each.end) for each in source.sentences[read_sentences]]
-    return trace(writer, documents, Summary(text, find_spans(text, source), window=window, **fields))
+    return trace(writer, documents, Summary(text, _copied_spans(text, source), window=window, made="written", **fields))
+
+
+def chosen(documents, **options):
+    """The trace of what the bundled models choose."""
+    bundled = Summarizer.load()
+    return trace(bundled, documents, bundled.summarize(documents, **options))
 
 
 class Page(HTMLParser):
@@ -42,7 +49,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(element := {"tag": tag, **dict(attributes)})
-        if tag not in ("meta", "link", "input"):
+        if tag not in ("meta", "link", "input", "br"):
             self.open.append(element)
 
     def handle_endtag(self, tag):
@@ -56,10 +63,22 @@ class Page(HTMLParser):
         return "".join(
             text
             for text, around in self.found
-            if any(each.get("class") == within for each in around)
+            if any(within in each.get("class", "").split() for each in around)
             and having in around[-1]
             and (value is None or str(value) in around[-1][having].split())
         )
+
+    def all(self, within):
+        """The text of each element of that class."""
+        found = {id(tag): "" for tag in self.tags if within in tag.get("class", "").split()}
+        for text, around in self.found:
+            for tag in filter(lambda tag: id(tag) in found, around):
+                found[id(tag)] += text
+        return list(found.values())
+
+    @property
+    def summary(self):
+        return "\n".join(line for line in self.all("line") if line)
 
     @property
     def data(self):

@@ -1,17 +1,23 @@
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from command_line import gistill, tiny_model
-from explained import HOSTILE, SHORT, STORY, Page, dictated, summarizer
+from explained import HOSTILE, SHORT, STORY, Page, chosen, dictated, summarizer
 from hypothesis import given
 from hypothesis import strategies as st
+from stories import FERRY, TOWER
 
 from gistill import Summarizer
-from gistill.runtime.hub import HubWriter
+from gistill.runtime.locating import Models
+from gistill.runtime.protocols import Traits
 from gistill.views.explanation import explanation_page
+from gistill.views.folding import stretches
 from gistill.views.gist_chart import gist_chart
-from gistill.views.marking import Mark, marked
+from gistill.views.marking import Mark, Piece, marked
 
 
 @given(st.text(max_size=12), st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12)), max_size=5))
@@ -30,13 +36,13 @@ def test_markup_stays_text_and_links_hold_after_astral_characters():
     page = Page(explanation_page(traced, ["<b>\udcff.txt"]))
 
     assert page.text("text") == HOSTILE
-    assert page.text("summary text") == traced.summary.text
+    assert page.summary == traced.summary.text
     assert [tag["tag"] for tag in page.tags if tag["tag"] in ("script", "img", "b")] == ["script", "script"]
     assert "".join(page.data["words"]) == HOSTILE.replace(" ", "")
     assert len(traced.summary.spans) > 1
     for number, span in enumerate(traced.summary.spans):
         copied = traced.summary.text[span.start : span.end]
-        assert page.text("text", "data-link", number) == page.text("summary text", "data-link", number) == copied
+        assert page.text("text", "data-link", number) == page.text("summary", "data-link", number) == copied
 
 
 @pytest.mark.parametrize(
@@ -57,12 +63,12 @@ def test_a_page_shows_what_its_model_has(preset, changes, maps, has_chart, note)
 
 
 def test_a_hub_model_gets_links_and_its_inventions_marked():
-    hub = HubWriter.__new__(HubWriter)  # a trace asks it only which scripts it reads
+    hub = Models(SimpleNamespace(network=None, traits=Traits(512, 50), reads=bool))  # all that a trace asks of one
     traced = dictated(Summarizer(hub), [STORY], "It carries 18 of 180 people.", slice(2, 3), unsupported=["18"])
     page = Page(explanation_page(traced))
 
     assert "pretrained" in page.text("note")
-    assert page.text("summary text", "data-unsupported") == "18"
+    assert page.text("summary", "data-unsupported") == "18"
     assert page.text("text", "data-read") == "It carries 180 people and 24 cars."
     assert page.data["steps"] == []
 
@@ -79,6 +85,62 @@ def test_the_gist_chart_puts_values_on_their_grid_lines():
     assert (labels[0], labels[chart.height]) == ("1.5", "-0.25")
 
 
+@given(st.lists(st.tuples(st.sampled_from([1, 90, 700, 30_000]), st.booleans()), max_size=30))
+def test_folding_loses_nothing_and_hides_nothing_that_matters(sizes):
+    pieces = [Piece("x" * size, {"data-link": str(at)} if matters else {}) for at, (size, matters) in enumerate(sizes)]
+    found = list(stretches(pieces, lambda piece: bool(piece.attributes), 100_000))
+
+    assert [piece for stretch in found for piece in stretch.pieces] == pieces
+    assert not any(piece.attributes for stretch in found if stretch.folded for piece in stretch.pieces)
+    assert not any(len(p.text) > 2000 and not p.attributes for each in found if not each.folded for p in each.pieces)
+
+
+def test_chosen_sentences_get_the_figures_that_decided_and_no_decoder():
+    traced = chosen([TOWER], max_words=60)
+    page, (ratings, picks) = Page(explanation_page(traced)), vars(traced.reasons).values()
+
+    sentences = TOWER.splitlines()
+    assert sorted(sentences[pick.sentence] for pick in picks) == sorted(page.summary.splitlines())
+    assert [page.text("source", "data-sentence", number) for number in range(len(sentences))] == sentences
+    assert [figures[1] for figures in page.data["ratings"]] == [round(rating.gain, 2) for rating in ratings]
+    assert len(picks) > 1
+    for pick in picks:
+        assert f"{pick.unsaid:.0%} still unsaid: {', '.join(pick.unsaid_words)}" in page.text("picks")
+    best_loser = max((rating for rating in ratings if rating.outcome != "chosen"), key=lambda rating: rating.gain)
+    assert page.all("quote")[len(picks)][:40] == TOWER[best_loser.start : best_loser.end][:40]
+    assert page.all("attention") == page.all("gist") == page.all("steps") == []
+
+
+def test_an_outcome_without_wording_goes_by_its_name():
+    traced = chosen([TOWER], max_words=30)
+    ratings = [
+        each if each.outcome == "chosen" else replace(each, outcome="too dull") for each in traced.reasons.ratings
+    ]
+    page = Page(explanation_page(replace(traced, reasons=replace(traced.reasons, ratings=ratings))))
+
+    assert "Too dull." in page.text("rivals")
+    assert ["Too dull", ""] in page.data["outcomes"]
+
+
+def test_each_line_names_its_file_and_is_one_link_however_its_source_wraps():
+    files = {"tower.txt": TOWER.replace(" the ", "  the "), "ferry.txt": FERRY}
+    page = Page(explanation_page(chosen(list(files.values()), max_words=90), list(files)))
+
+    assert set(page.all("origin")) == set(files)
+    for number, (line, name) in enumerate(zip(page.all("line"), page.all("origin"), strict=True)):
+        assert line in " ".join(files[name].split())
+        assert page.text("source", "data-link", number).replace(" ", "") == line.replace(" ", "")
+
+
+@pytest.mark.parametrize(("flags", "part"), [([], "picks"), (["--plain"], "attention")])
+def test_explaining_needs_no_torch(tmp_path, flags, part):
+    program = "import sys; sys.modules['torch'] = None; from gistill.cli import main; main()"
+    command = [sys.executable, "-c", program, "explain", "--output", tmp_path / "why.html", *flags]
+    subprocess.run(command, input=FERRY.encode(), check=True, capture_output=True)
+
+    assert Page((tmp_path / "why.html").read_bytes()).all(part)
+
+
 @pytest.fixture
 def explain(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -93,7 +155,7 @@ def explain(tmp_path, monkeypatch):
     ("line", "source", "note"),
     [
         ("a.txt --max-words 6", STORY, "a replay"),
-        ("--extractive --max-words 6", STORY, "chosen and not written"),
+        ("--extractive --max-words 6", STORY, "own sentences"),
         ("t.csv --row 2", "The second row.", "needed no model"),
         ("t.csv a.txt --together --max-words 6", f"The first row.The second row.{STORY}", "a replay"),
     ],
@@ -102,7 +164,7 @@ def test_the_command_writes_the_page_of_the_summary_it_prints(explain, line, sou
     ran = explain(f"{line} --output why.html", stdin=STORY.encode())
 
     page = Page(Path("why.html").read_bytes())
-    assert (ran.code, ran.out) == (0, page.text("summary text") + "\n")
+    assert (ran.code, ran.out) == (0, page.summary + "\n")
     assert 0 < len(ran.out.split()) <= 6
     assert page.text("text") == source
     assert note in page.text("note")

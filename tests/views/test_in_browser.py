@@ -1,9 +1,14 @@
+import random
+from dataclasses import replace
+
 import pytest
-from browser import complaints, one, point_at, texts
-from explained import HOSTILE, SHORT, STORY, dictated, summarizer
+from browser import complaints, is_in_view, one, phone, point_at, tap, texts, until
+from explained import HOSTILE, SHORT, STORY, chosen, dictated, summarizer
 from selenium.webdriver import ActionChains, Keys
+from stories import FERRY, TOWER
 
 from gistill.views.explanation import explanation_page
+from gistill.views.verdicts import wording
 
 ALPHAS = """const canvas = arguments[0];
 const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -47,13 +52,13 @@ def test_pointing_links_summary_and_source_both_ways(browser, show):
 def test_the_keyboard_walks_the_summary_and_the_map_follows(browser, show):
     show(dictated(summarizer(changes={"model.source_tokens": 9}), [STORY], SHORT))
 
-    ActionChains(browser).send_keys(Keys.TAB, Keys.RIGHT).perform()
+    ActionChains(browser).send_keys(Keys.TAB * 3, Keys.RIGHT).perform()
     assert texts(browser, ".subject") == texts(browser, ".rows .chosen") == ["ferry"]
     ActionChains(browser).send_keys(Keys.END, Keys.LEFT).perform()
     assert texts(browser, ".rows span") == ["It", "takes", "24", "cars", ".", "[end]"]
     assert texts(browser, ".chart .chosen text") == ["cars"]
     ActionChains(browser).send_keys(Keys.TAB).perform()
-    assert browser.switch_to.active_element == one(browser, ".source")
+    assert browser.switch_to.active_element == one(browser, ".why summary")
 
 
 def test_mls_draws_both_attentions_and_their_sum_in_chinese(browser, show):
@@ -74,32 +79,64 @@ def test_mls_draws_both_attentions_and_their_sum_in_chinese(browser, show):
     assert (subject, weight) == ("开 copied", f"Weight on “渡” {steps[2].high_attention[0]:.3f}")
 
 
-def test_a_long_source_fits_a_dark_phone_and_is_scrolled_to_the_link(browser, show):
-    source = "Gulls sat on the wet pier all day long, waiting. " * 2500 + f"{'=' * 300} end. {STORY}"
-    screen = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": True}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-    browser.execute_cdp_cmd(
-        "Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": "dark"}]}
-    )
-    try:
-        show(dictated(summarizer(), [source], "It takes 24 cars.", slice(-40, None)))
-        one(browser, ".word").send_keys(Keys.END, Keys.LEFT)
+def test_any_sentence_tells_how_it_fared(browser, show):
+    reasons = show(chosen([TOWER], max_words=45)).reasons
+    first = reasons.picks[0]
+    loser = next(number for number, rating in enumerate(reasons.ratings) if rating.outcome != "chosen")
 
-        assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
-        assert "characters not read" in one(browser, ".source details").text
-        pane, link = one(browser, ".source").rect, one(browser, ".source .linked").rect
-        assert pane["y"] <= link["y"] < pane["y"] + pane["height"]
+    point_at(browser, one(browser, f'.summary [data-sentence="{first.sentence}"]'))
+    assert texts(browser, ".source .linked") == [TOWER.splitlines()[first.sentence]]
+    assert one(browser, ".subject").text == "Choice 1."
+    assert f"Then unsaid {first.unsaid:.0%}" in texts(browser, ".figure")
+
+    tap(browser, one(browser, f'.source [data-sentence="{loser}"]'))
+    until(browser, lambda: one(browser, ".subject").text == f"{wording(reasons.ratings[loser].outcome)[0]}.")
+    assert f"Score {reasons.ratings[loser].gain:.2f}" in texts(browser, ".figure")
+
+
+def test_the_keyboard_walks_chosen_lines(browser, show):
+    lines = show(chosen([TOWER], max_words=70)).summary.text.splitlines()
+
+    ActionChains(browser).send_keys(Keys.TAB * 3, Keys.DOWN).perform()
+    assert texts(browser, ".source .linked") == [lines[1]]
+    ActionChains(browser).send_keys(Keys.ESCAPE).perform()
+    assert not one(browser, ".readout").is_displayed()
+
+
+def test_on_a_dark_phone_a_tap_finds_its_line_in_a_long_source_and_leads_back(browser, show):
+    draw = random.Random(0)
+    chatter = (" ".join(draw.sample(FERRY.lower().replace(".", "").split(), 9)).capitalize() + "." for _ in range(900))
+    source = f"{' '.join(chatter)}\n\n{'=' * 300}\n\n{TOWER}"
+    with phone(browser, "dark"):
+        show(chosen([source], max_words=50))
+        line = browser.find_elements("css selector", ".line")[-1]
+        assert texts(browser, ".source .text") == [source]
+        assert len("".join(texts(browser, ".fold"))) > 0.8 * len(source)
+
+        tap(browser, line)
+        until(browser, lambda: texts(browser, ".source .linked") == [line.text])
+        assert is_in_view(browser, one(browser, ".source .linked")) and not is_in_view(browser, line)
+        tap(browser, one(browser, ".back"))
+        until(browser, lambda: is_in_view(browser, line))
+
+        one(browser, ".rivals li").send_keys(Keys.ENTER)  # Its fold opens.
+        assert is_in_view(browser, one(browser, ".source .linked"))
         red = one(browser, "body").value_of_css_property("background-color").partition("(")[2].partition(",")[0]
         assert int(red) < 64
-    finally:
-        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {})
+
+
+def test_on_a_phone_a_written_word_leads_to_its_source_and_the_charts_fit(browser, show):
+    with phone(browser):
+        show(dictated(summarizer(), [f"{TOWER} {STORY}"], "It takes 24 cars.", slice(-3, None)))
+        tap(browser, word(browser, "cars"))
+        until(browser, lambda: texts(browser, ".source .linked"))
+        assert is_in_view(browser, one(browser, ".source .linked"))
 
 
 def test_a_page_without_a_replay_links_too_and_its_policy_blocks_loading(browser, show):
-    show(dictated(summarizer(), [STORY], "Gulls sat on the pier.", slice(0)))
+    show(replace(dictated(summarizer(), [STORY], "Gulls sat on the pier."), passes=[]))
 
-    one(browser, ".word").send_keys(Keys.HOME)
+    point_at(browser, one(browser, ".word"))
     assert texts(browser, ".source .linked") == ["Gulls sat on the pier."]
     assert complaints(browser) == []
     assert browser.execute_script("return fetch('data:,x').then(() => 'loaded', () => 'blocked')") == "blocked"

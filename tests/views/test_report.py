@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 import typer
 from browser import complaints, one, texts
+from explained import Page
 from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
@@ -141,6 +142,29 @@ def test_without_documents_no_source_is_shown(tmp_path):
     (path := tmp_path / "outputs.jsonl").write_text(json.dumps({"reference": "Ana won.", "mine": "Ben won."}))
     body = report_page(evaluate(path, prediction_columns="mine")).decode().partition("<body>")[2]
     assert not re.search("<h4>Source|data-lacking|Paired tests", body)
+
+
+def test_the_best_system_is_marked_and_no_folder_is_named(tmp_path):
+    (data := tmp_path / "test.jsonl").write_text(f"{json.dumps({'document': STORY, 'summary': REFERENCE})}\n" * 3)
+    outputs = {"a/out.txt": "A ferry.", "b/out.txt": REFERENCE, "b/other.txt": "Nothing."}
+    for name, summary in outputs.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"{summary}\n" * 3)
+    html = report_page(evaluate(data, predictions=[tmp_path / name for name in [*outputs, "b/other.txt"]]))
+    page = Page(html)
+
+    [best] = page.all("best")
+    assert best.split()[:3] == ["b/out.txt", "Best", "100.00"]
+    assert page.text("verdict").split()[:5] == ["b/out.txt", "has", "the", "best", "ROUGE-1,"]
+    assert all(f"<h4>{name}</h4>".encode() in html for name in ("a/out.txt", "other.txt", "other.txt (2)"))
+    assert tmp_path.name.encode() not in html
+
+
+def test_a_tie_has_no_winner_and_a_label_keeps_its_slash():
+    page = Page(report_page(evaluate([(STORY, REFERENCE)], predictions={"a/b": [REFERENCE], "c": [REFERENCE]})))
+
+    assert "a/b and c tie" in page.text("verdict")
+    assert len(page.all("best")) == 2
 
 
 def test_in_a_browser_text_stays_text_and_the_page_fits_a_phone(browser, tmp_path):

@@ -33,17 +33,18 @@ def test_the_replay_is_what_decoding_step_by_step_gives(preset, size, has):
     writer = summarizer(preset, size)
     [replayed] = dictated(writer, [STORY], SHORT).passes
 
-    model = writer.writer_for("Latin").model
+    model = writer.models.named
+    network = model.engine.network
     example = Example.of(model.vocabulary, model.tokenizer.keys(STORY), model.tokenizer.summary_keys(SHORT))
     batch = collate([example], model.vocabulary, model.settings.model)
-    memory = model.network.encode(batch)
-    state, previous = model.network.start(memory), START
+    memory = network.encode(batch)
+    state, previous = network.start(memory), START
     for step, token in zip(replayed.steps, batch.target[0].tolist(), strict=True):
-        live = model.network.step(memory, state, torch.tensor([[previous]]))
+        live = network.step(memory, state, torch.tensor([[previous]]))
         state, previous = live.state, token
-        expected = {**vars(live.decoded), "generating": live.generating}
+        expected = dict(live.signals)
         if "gist_size" in has:
-            rest, whole = live.decoded.gist[0, 0], memory.source.gist[0]
+            rest, whole = live.signals["gist"][0, 0], memory.source.gist[0]
             expected["gist_size"] = (rest.norm() / whole.norm()).view(1, 1)
             expected["gist_likeness"] = (rest @ whole / rest.norm() / whole.norm()).view(1, 1)
         assert {name for name, value in vars(step).items() if value is not None} - {"token", "probability"} == has

@@ -1,6 +1,7 @@
 import gzip
 import http.client
 import io
+import itertools
 import json
 import os
 import re
@@ -15,8 +16,13 @@ import docx
 import pytest
 from command_line import gistill
 from explained import STORY, Page
+from served import serving
+from stories import FERRY, LIBRARY, TOWER
 
 from gistill import GistillError, Summarizer
+from gistill.runtime.locating import model_folder
+from gistill.settings.options import Keywords
+from gistill.web.schema import SummaryRequest
 from gistill.web.server import load_models
 
 JSON = {"Content-Type": "application/json"}
@@ -28,21 +34,38 @@ def refusal(response):
 
 
 @pytest.mark.parametrize(
-    ("model", "text", "options"),
+    ("text", "options"),
     [
-        ("latin", STORY, {"max_words": 8}),
-        ("latin", [STORY, "🙂 Fares stay the same."], {"extractive": True}),
-        ("chinese", "渡轮五月开通。票价保持不变。渔民要求另建码头。", {"max_chars": 9, "beam": 2}),
+        (TOWER, {}),
+        (STORY, {"max_words": 8}),
+        ([STORY, "🙂 Fares stay the same."], {"extractive": True}),
+        (FERRY, {"plain": True, "beam": 2}),
+        (LIBRARY, {"max_chars": 19}),
     ],
+    ids=itertools.count(),
 )
-def test_the_api_answers_as_the_library_does(server, model, text, options):
-    expected = Summarizer.load(server.models / model).summarize(text, **options)
-    request = {"text": text, "model": model, **options}
+def test_the_api_answers_as_the_library_does(server, text, options):
+    expected, request = Summarizer.load().summarize(text, **options), {"text": text, **options}
 
     assert server.client.post("/summarize", json=request).json() == expected.to_dict()
-    page = server.client.post("/explain", json=request).content
-    assert Page(page).text("summary text") == expected.text
-    assert str(server.models).encode() not in page
+    assert Page(server.client.post("/explain", json=request).content).summary == expected.text
+
+
+def test_every_option_is_a_field():
+    assert set(Keywords.__annotations__) <= set(SummaryRequest.model_fields)
+
+
+def test_a_request_chooses_among_the_models_by_their_last_names(tmp_path):
+    for name, bundled in {"latin": "en", "chinese": "zh"}.items():
+        (tmp_path / name).symlink_to(model_folder(bundled))
+    with serving("--model", tmp_path / "latin", "--model", tmp_path / "chinese") as server:
+        page = server.client.post("/explain", json={"text": LIBRARY, "model": "chinese", "plain": True}).content
+        unknown = server.client.post("/summarize", json={"text": STORY, "model": str(tmp_path / "latin")})
+        assert server.client.get("/health").json()["models"] == ["latin", "chinese"]
+
+    assert Page(page).summary == Summarizer.load(tmp_path / "chinese").summarize(LIBRARY, plain=True).text
+    assert str(tmp_path).encode() not in page
+    assert refusal(unknown)[1].endswith("Choose from: latin, chinese.")
 
 
 def test_32_clients_each_get_their_own_summary_and_share_batches(server):
@@ -51,9 +74,7 @@ def test_32_clients_each_get_their_own_summary_and_share_batches(server):
     def client(number):
         for turn in range(4):
             mark = f"k{number}x{turn}"
-            text = (
-                "Это русский текст. Он длинный." if (number + turn) % 8 == 0 else f"A{mark} b{mark}. C{mark} d{mark}."
-            )
+            text = " " if (number + turn) % 8 == 0 else f"A{mark} b{mark}. C{mark} d{mark}."
             together.wait(120)
             yield (
                 mark,
@@ -73,7 +94,7 @@ def test_32_clients_each_get_their_own_summary_and_share_batches(server):
             assert response.status_code == 422
     assert len(answers) == after["requests"] - before["requests"] == 128
     assert after["batches"] - before["batches"] < 128
-    assert (after["status"], after["models"], after["waiting"]) == ("ok", ["latin", "chinese"], 0)
+    assert (after["status"], after["models"], after["waiting"]) == ("ok", ["bundled"], 0)
 
 
 @pytest.mark.parametrize(
@@ -85,13 +106,23 @@ def test_32_clients_each_get_their_own_summary_and_share_batches(server):
         ({"text": 3}, '"text"'),
         ({"text": " \n"}, "empty"),
         ({"text": []}, "empty"),
-        ({"text": "Это русский текст. Он длинный."}, "Cyrillic"),
         pytest.param({"text": "a" * 2_000_001}, "2,000,000 characters", id="too long"),
         ({"text": STORY, "max_words": 0}, '"max_words"'),
         ({"text": STORY, "max_words": 5, "max_chars": 5}, 'only one of "max_words" and "max_chars"'),
         ({"text": STORY, "path": "a.txt"}, '"path"'),
         ({"text": STORY, "\ud800": 1}, ""),
-        ({"text": STORY, "model": "en"}, "Choose from: latin, chinese."),
+        ({"text": STORY, "model": "en"}, "Choose from: bundled."),
+        ({"text": STORY, "sentences": 99999999999}, '"sentences"'),
+        ({"text": STORY, "ratio": 20}, '"ratio" must be above 0 and at most 1'),
+        ({"text": STORY, "focus": " "}, '"focus" has no words'),
+        ({"text": STORY, "focus": "a\ud800"}, '"focus": holds half'),
+        ({"text": STORY, "headline": True, "abstractive": True}, 'only one of "headline" and "abstractive"'),
+        ({"text": STORY, "blocks": [{"kind": "poem", "start": 0, "end": 3}]}, '"kind"'),
+        ({"text": STORY, "blocks": [{"kind": "item", "start": -1, "end": 3}]}, '"start"'),
+        ({"text": STORY, "blocks": [{"kind": "item", "start": 0, "end": 999}]}, "inside their text"),
+        ({"text": [{"text": STORY, "blocks": [{"kind": "item", "start": 0, "end": 3}] * 2}]}, "in order, apart"),
+        ({"text": [STORY], "blocks": [{"kind": "item", "start": 0, "end": 1}]}, "go with one text"),
+        ({"text": [STORY, None]}, '"text": Input should be a valid string'),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(server, body, cause):
@@ -112,11 +143,19 @@ def test_half_an_emoji_does_not_break_the_server(server, route):
 def test_a_request_cannot_name_a_path(server, tmp_path):
     (path := tmp_path / "private.txt").write_text(STORY)
 
-    assert (
-        server.client.post("/summarize", json={"text": STORY, "model": str(server.models / "latin")}).status_code == 422
-    )
     assert "a path is not read" in refusal(server.client.post("/read", params={"name": str(path)}))[1]
     assert "ferry" not in server.client.post("/summarize", json={"text": str(path)}).text
+
+
+def test_an_address_is_never_fetched(server):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/story"
+        server.client.post("/summarize", json={"text": address})
+        assert server.client.post("/read", params={"name": address}).status_code == 422
+        assert server.client.post("/read", content=address).json() == {"text": address}
+        with pytest.raises(BlockingIOError):
+            listener.accept()
 
 
 def word_file():
@@ -137,7 +176,7 @@ def word_file():
     ids=["utf-16", "markdown", "word", "table"],
 )
 def test_uploads_go_through_the_file_readers(server, query, content):
-    assert server.client.post("/read", params=query, content=content).json() == {"text": STORY}
+    assert server.client.post("/read", params=query, content=content).json()["text"] == STORY
 
 
 @pytest.mark.parametrize(
@@ -226,8 +265,8 @@ def test_a_missing_extra_is_one_line(monkeypatch, module):
     assert "pip install '.[serve]'" in message
 
 
-def test_two_folders_cannot_share_a_name(server, tmp_path):
-    (tmp_path / "latin").symlink_to(server.models / "chinese")
+def test_two_folders_cannot_share_a_name(tmp_path):
+    (tmp_path / "en").symlink_to(model_folder("zh"))
 
-    with pytest.raises(GistillError, match='two models would be called "latin"'):
-        load_models([str(server.models / "latin"), str(tmp_path / "latin")], "cpu")
+    with pytest.raises(GistillError, match='two models would be called "en"'):
+        load_models([str(model_folder("en")), str(tmp_path / "en")], "cpu")

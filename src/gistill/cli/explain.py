@@ -54,9 +54,9 @@ def explain(
     from gistill.summarizing.trace import trace
     from gistill.views.explanation import explanation_page
 
-    summarizer, texts = Summarizer.load(model, device), [document.text for document in documents]
+    summarizer, texts = Summarizer.load(model, device), [part.text for each in documents for part in each.source]
     summary = checked(summarizer.summarize_batch([texts], options)[0])
-    names = ["standard input" if document.id == "-" else document.id for document in documents]
+    names = ["standard input" if document.id == "-" else document.id for document in documents for _ in document.source]
     write_atomically(output.resolve(), explanation_page(trace(summarizer, texts, summary), names))
     typer.echo(printable(summary.text))
     typer.echo(f"Wrote {output}", err=True)

@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from gistill.web import MAX_REQUEST_MEGABYTES, MAX_WAITING
+from gistill.web import Limits
+
+_USUAL = Limits()
 
 
 def serve(
@@ -17,8 +19,9 @@ def serve(
     allow_host: Annotated[
         list[str] | None, Option(help="Another name to answer to, such as a proxy's; repeatable.")
     ] = None,
-    queue: Annotated[int, Option(min=1, help="How many requests may wait.")] = MAX_WAITING,
-    max_megabytes: Annotated[int, Option(min=1, help="The largest request.")] = MAX_REQUEST_MEGABYTES,
+    queue: Annotated[int, Option(min=1, help="How many requests may wait in each queue.")] = _USUAL.waiting,
+    max_megabytes: Annotated[int, Option(min=1, help="The largest request.")] = _USUAL.body_bytes // 1_000_000,
+    timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for a body to arrive.")] = _USUAL.body_seconds,
     device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
 ) -> None:
     """Serve a JSON API, and a page where one pastes a text or drops a file."""
@@ -30,7 +33,6 @@ def serve(
         port=port,
         device=device,
         allowed_hosts=allow_host or (),
-        max_bytes=max_megabytes * 1_000_000,
-        max_waiting=queue,
+        limits=Limits(max_megabytes * 1_000_000, timeout, queue),
         tell=lambda notice: typer.echo(notice, err=True),
     )

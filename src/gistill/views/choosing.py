@@ -27,5 +27,5 @@ def choose_documents(found: Iterable[Document], place: str, row: int | None, tog
     if not chosen:
         raise GistillError(f"{place}: has no row {row}. Give --row a number from 1 to {count}.")
     if not any(document.text.strip() for document in chosen):
-        raise GistillError(f"{chosen[0].id}: no text found. Give a text to summarize.")
-    return [Document(document.id, text) for document in chosen for text in document.parts or [document.text]]
+        raise GistillError(f"{chosen[0].place or place}: no text found. Give a text to summarize.")
+    return chosen

@@ -3,41 +3,50 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
-from gistill.summarizing.replay import Pass, Step, Token
+from gistill.summarizing import Span
+from gistill.summarizing.limits import count_words
+from gistill.summarizing.replay import Token
 from gistill.summarizing.trace import Trace
-from gistill.text.placeholders import PLACEHOLDERS
-from gistill.text.vocabulary import END, LINE, SPECIALS
+from gistill.views.folding import Stretch, stretches
 from gistill.views.gist_chart import gist_chart
 from gistill.views.marking import Mark, Piece, marked
-from gistill.views.page import EXPLANATION_SCRIPTS, LANGUAGES, render
+from gistill.views.page import EXPLANATION_SCRIPTS, EXPLANATION_STYLES, LANGUAGES, render
+from gistill.views.steps import replay_data, source_tokens
+from gistill.views.verdicts import Verdicts, wording
 
-_UNPRINTED = {SPECIALS[LINE]: "[line]", SPECIALS[END]: "[end]"}
+
+@dataclass(frozen=True)
+class Line:
+    """One line of the summary."""
+
+    pieces: list[Piece]
+    spans: list[Span]
+    sentence: int | None  # among the ratings, where it was chosen
 
 
 def explanation_page(trace: Trace, names: Sequence[str] = ()) -> bytes:
     """`names` are what to call the trace's documents."""
-    # Passes may share their part of the window, so a source token is numbered once for all of them.
-    tokens = dict.fromkeys(token for each in trace.passes for token in each.source)
-    numbers = {token: number for number, token in enumerate(tokens)}
-    steps = [_step(trace, number, step) for number, each in enumerate(trace.passes) for step in each.steps]
-    data = {
-        "words": [_source_word(trace, token) for token in tokens],
-        "passes": [{"tokens": [numbers[token] for token in each.source], "maps": _maps(each)} for each in trace.passes],
-        "steps": steps,
-    }
+    tokens, verdicts = source_tokens(trace), Verdicts(trace.reasons) if trace.reasons else None
+    is_written = trace.summary.made == "written"
+    links = _links(trace, is_written)
     return render(
         "explanation.html",
         EXPLANATION_SCRIPTS,
+        styles=EXPLANATION_STYLES,
         trace=trace,
         names=names,
         language=LANGUAGES.get(trace.script or "", ""),
+        is_written=is_written,
+        lines=_lines(trace, links, verdicts),
+        documents=_source(trace, links, tokens, verdicts),
+        verdicts=verdicts,
+        wording=wording,
+        count_words=count_words,
         copied=_copied_share(trace),
-        summary=_summary_pieces(trace),
-        documents=_source_pieces(trace, numbers),
         chart=gist_chart(trace.passes),
-        data=data,
+        data=replay_data(trace, tokens) | (verdicts.to_data() if verdicts else {}),
     )
 
 
@@ -47,58 +56,50 @@ def _copied_share(trace: Trace) -> float:
     return len("".join(copied.split())) / len("".join(text.split()))
 
 
-def _source_word(trace: Trace, token: Token) -> str:
-    return trace.documents[token.document][token.start : token.end]
+def _links(trace: Trace, is_written: bool) -> dict[Span, int]:
+    """The number that ties each span to its place in the source. A chosen sentence is one link, however it wraps."""
+    text, spans = trace.summary.text, trace.summary.spans
+    return {span: number if is_written else text.count("\n", 0, span.start) for number, span in enumerate(spans)}
 
 
-def _maps(replayed: Pass) -> dict[str, list[list[int]]]:
-    """Each attention that the model has, as [step][source token] in thousandths."""
-    attentions = {
-        "attention": [step.attention for step in replayed.steps if step.attention],
-        "high": [step.high_attention for step in replayed.steps if step.high_attention],
-    }
-    return {name: [[round(1000 * w) for w in row] for row in rows] for name, rows in attentions.items() if rows}
-
-
-def _step(trace: Trace, number: int, step: Step) -> dict[str, Any]:
-    """The step in words and rounded figures, for both the table and the line that follows the pointer."""
-    token, facts = step.token, {}
-    if step.attention:
-        weights = [sum(pair) for pair in zip(step.attention, step.high_attention or (), strict=False)] or step.attention
-        facts["Looked most at"] = _source_word(trace, trace.passes[number].source[weights.index(max(weights))])
-    if step.generating is not None:
-        facts["Copy gate"] = f"{1 - step.generating:.0%} copy"
-    facts["Probability"] = "unknown word" if step.probability is None else f"{step.probability:.0%}"
-    if step.gist_size is not None:
-        facts |= {"Gist size": f"{step.gist_size:.2f}", "Gist likeness": f"{step.gist_likeness:.2f}"}
-    return {
-        "pass": number,
-        "word": trace.summary.text[token.start : token.end] or _UNPRINTED.get(token.key, token.key),
-        "placeholder": token.key if token.key in PLACEHOLDERS else "",
-        "facts": facts,
-    }
-
-
-def _summary_pieces(trace: Trace) -> list[Piece]:
+def _lines(trace: Trace, links: dict[Span, int], verdicts: Verdicts | None) -> list[Line]:
     summary = trace.summary
     tokens = (step.token for each in trace.passes for step in each.steps)
     marks = [Mark(token.start, token.end, "step", number) for number, token in enumerate(tokens)]
-    marks += [Mark(span.start, span.end, "link", number) for number, span in enumerate(summary.spans)]
+    marks += [Mark(span.start, span.end, "link", number) for span, number in links.items()]
     for number, name in enumerate(summary.unsupported):
         # "12" must not be found in "412", but Chinese has no spaces around a name.
         found = re.finditer(rf"(?<![A-Za-z\d]){re.escape(name)}(?![A-Za-z\d])", summary.text)
         marks += [Mark(*match.span(), "unsupported", number) for match in found]
-    marks += [Mark(*match.span(), "break", 0) for match in re.finditer("\n", summary.text)]
-    return marked(summary.text, marks)
+    lines = []
+    for line in re.finditer("[^\n]+", summary.text):
+        start, end = line.span()
+        inside = (mark._replace(start=max(mark.start, start) - start, end=min(mark.end, end) - start) for mark in marks)
+        spans = [span for span in summary.spans if span.start < end and start < span.end]
+        lines.append(
+            Line(marked(line[0], inside), spans, verdicts.sentence_of(spans[0]) if verdicts and spans else None)
+        )
+    return lines
 
 
-def _source_pieces(trace: Trace, numbers: dict[Token, int]) -> list[list[Piece]]:
-    marks = defaultdict(list)
-    window = trace.summary.window or [(number, 0, len(text)) for number, text in enumerate(trace.documents)]
-    for number, (document, start, end) in enumerate(window):
-        marks[document].append(Mark(start, end, "read", number))
-    for number, span in enumerate(trace.summary.spans):
+def _source(
+    trace: Trace, links: dict[Span, int], tokens: dict[Token, int], verdicts: Verdicts | None
+) -> list[list[Stretch]]:
+    marks: defaultdict[int, list[Mark]] = defaultdict(list)
+    if verdicts:
+        for number, (rating, shade) in enumerate(zip(verdicts.reasons.ratings, verdicts.shades(), strict=True)):
+            edges = rating.start, rating.end
+            marks[rating.document] += [Mark(*edges, "sentence", number), Mark(*edges, "shade", shade)]
+    elif trace.summary.made == "written":
+        for number, (document, start, end) in enumerate(trace.summary.window):
+            marks[document].append(Mark(start, end, "read", number))
+    for span, number in links.items():
         marks[span.document].append(Mark(span.source_start, span.source_end, "link", number))
-    for token, number in numbers.items():
+    for token, number in tokens.items():
         marks[token.document].append(Mark(token.start, token.end, "token", number))
-    return [marked(text, marks[document]) for document, text in enumerate(trace.documents)]
+    size = sum(map(len, trace.documents))
+    return [list(stretches(marked(text, marks[at]), _is_used, size)) for at, text in enumerate(trace.documents)]
+
+
+def _is_used(piece: Piece) -> bool:
+    return "data-link" in piece.attributes or "data-read" in piece.attributes

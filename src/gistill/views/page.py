@@ -2,13 +2,19 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-EXPLANATION_SCRIPTS = ("heatmap.js", "explanation.js")
+from gistill.files import MAX_DOCUMENT_CHARS
+from gistill.settings.options import LONGEST_FOCUS, WIDEST_BEAM
+
+EXPLANATION_SCRIPTS = ("dom.js", "heatmap.js", "replay.js", "explanation.js")
+EXPLANATION_STYLES = ("explanation.css", "charts.css")
+_FORM_SCRIPTS = ("calls.js", "options.js", "sources.js", "form.js")
 LANGUAGES = {"Chinese": "zh", "Japanese": "ja", "Hangul": "ko"}  # by script, for the `lang` attribute
 
 _TEMPLATES = Environment(
@@ -17,8 +23,10 @@ _TEMPLATES = Environment(
 _TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 _TEMPLATES.filters["percent"] = "{:.0%}".format
 _TEMPLATES.filters["thousands"] = "{:,}".format
+_TEMPLATES.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+@cache
 def _inlined(*names: str) -> tuple[str, str]:
     """The files' text, and the policy source that allows exactly that text."""
     text = "\n".join((files(__package__) / "templates" / name).read_text("utf-8") for name in names)
@@ -29,7 +37,7 @@ def render(
     template: str,
     scripts: Sequence[str],
     *,
-    styles: Sequence[str] = ("charts.css",),
+    styles: Sequence[str],
     calls_server: bool = False,
     **values: Any,
 ) -> bytes:
@@ -46,4 +54,14 @@ def render(
 
 def form_page(models: Sequence[str], max_bytes: int) -> bytes:
     """The server's front page, which shows an explanation below its form."""
-    return render("form.html", (*EXPLANATION_SCRIPTS, "form.js"), calls_server=True, models=models, max_bytes=max_bytes)
+    return render(
+        "form.html",
+        (*EXPLANATION_SCRIPTS, *_FORM_SCRIPTS),
+        styles=(*EXPLANATION_STYLES, "form.css"),
+        calls_server=True,
+        models=models,
+        max_bytes=max_bytes,
+        max_chars=MAX_DOCUMENT_CHARS,
+        longest_focus=LONGEST_FOCUS,
+        widest_beam=WIDEST_BEAM,
+    )

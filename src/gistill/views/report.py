@@ -1,7 +1,8 @@
 """The page that compares systems: the tables, and cases side by side."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from gistill.errors import GistillError, check_at_least
@@ -9,6 +10,7 @@ from gistill.evaluation import Evaluation, tables
 from gistill.files.atomic import write_atomically
 from gistill.files.overwriting import check_page_path
 from gistill.views.cases import case_at, choose_cases
+from gistill.views.naming import short_names
 from gistill.views.page import render
 
 
@@ -39,6 +41,16 @@ def report_page(result: Evaluation, cases: int = 20) -> bytes:
         result=result,
         systems=list(result),
         tables=tables,
+        short=_shortener(result),
+        highest={measure: max(getattr(system.rouge, measure) for system in result) for measure in tables.HEADINGS},
+        ranking=sorted(result, key=lambda system: -system.rouge.rouge1),
         drawn=drawn,
         extremes=extremes,
     )
+
+
+def _shortener(result: Evaluation) -> Callable[[str], str]:
+    """Shortens the paths of the systems and the data wherever a text names them."""
+    names = short_names([*(system.name for system in result), result.data, *map(str, result.inputs)])
+    found = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
+    return lambda text: found.sub(lambda name: names[name[0]], text)

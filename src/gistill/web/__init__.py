@@ -1,4 +1,9 @@
 """The HTTP server: a JSON API and a page. It needs the serve extra."""
 
-MAX_REQUEST_MEGABYTES = 20  # room for the longest document in JSON escapes
-MAX_WAITING = 128
+from typing import NamedTuple
+
+
+class Limits(NamedTuple):
+    body_bytes: int = 20_000_000  # room for the longest document in JSON escapes
+    body_seconds: float = 20  # for a body to arrive; a large one gets longer
+    waiting: int = 128  # requests, in each queue

@@ -11,9 +11,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from gistill.errors import GistillError
-from gistill.web.batcher import QueueFull
+from gistill.settings.options import Keywords, flag_of
+from gistill.web.queues import QueueFull
+from gistill.web.schema import KINDS
+from gistill.web.workers import WorkerEnded
 
-_FLAG = re.compile(r"--(max-words|max-chars|plain|extractive|beam|model|column|row)\b")
+_FIELDS = {flag_of(name): f'"{name}"' for name in (*Keywords.__annotations__, "model", "column", "row")}
+_FLAG = re.compile(rf"(?:{'|'.join(_FIELDS)})\b")
 
 
 def _problem(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
@@ -24,11 +28,14 @@ def _problem(status: int, cause: str, headers: Mapping[str, str] | None = None) 
 def _invalid(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "json_invalid":
         return f"the body is not valid JSON ({fault['ctx']['error']}). Mend it at character {fault['loc'][1]}."
-    if len(fault["loc"]) == 1:
-        return 'the body must be an object such as {"text": "..."}. Send it with Content-Type: application/json.'
+    # The last name is the field's own, unless it tells which kind of "text" was given.
+    field = next((name for name in fault["loc"][:0:-1] if isinstance(name, str) and name not in KINDS), None)
     if fault["type"] == "value_error":
-        return f'"{fault["loc"][1]}": {fault["ctx"]["error"]}'
-    return f'"{fault["loc"][1]}": {fault["msg"]}. /openapi.json describes the fields.'
+        cause = str(fault["ctx"]["error"])
+        return cause if cause.startswith('"') else f'"{field}": {cause}'
+    if field is None:
+        return 'the body must be an object such as {"text": "..."}. Send it with Content-Type: application/json.'
+    return f'"{field}": {fault["msg"]}. /openapi.json describes the fields.'
 
 
 async def _answer(request: Request, error: Exception) -> Response:
@@ -39,14 +46,16 @@ async def _answer(request: Request, error: Exception) -> Response:
             return _problem(422, _invalid(error.errors()[0]))
         case GistillError():
             # The library names its options as the command line does.
-            return _problem(422, _FLAG.sub(lambda flag: f'"{flag[1].replace("-", "_")}"', str(error)))
+            return _problem(422, _FLAG.sub(lambda flag: _FIELDS[flag[0]], str(error)))
         case QueueFull():
             return _problem(503, "the server's queue is full. Try again in a moment.", {"Retry-After": "1"})
+        case WorkerEnded():
+            return _problem(500, "the work on this input crashed or ran out of memory. Try a smaller part of it.")
         case ClientDisconnect():
             return _problem(400, "the body broke off. Send it again.")
     return _problem(500, "the server failed on this request. Its log has the cause.")
 
 
 HANDLERS: dict[Any, Any] = dict.fromkeys(
-    (HTTPException, RequestValidationError, GistillError, QueueFull, ClientDisconnect, Exception), _answer
+    (HTTPException, RequestValidationError, GistillError, QueueFull, WorkerEnded, ClientDisconnect, Exception), _answer
 )

@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gistill.errors import GistillError, require
+from gistill.web import Limits
 
 if TYPE_CHECKING:
-    from gistill.summarizing import Summarizer
+    from gistill.web.work import ServedModel
+
+_FIRST_TEXT = "The server has started. It waits for a text to summarize."
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -26,19 +29,20 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def load_models(given: Sequence[str], device: str) -> dict[str, "Summarizer"]:
-    """Each model under the name that requests use. A folder goes by its last part, so that no path is shown."""
-    from gistill.summarizing import Summarizer
+def load_models(given: Sequence[str], device: str) -> list["ServedModel"]:
+    """A folder goes by its last part, so that no path is shown."""
+    from gistill.web.work import ServedModel
 
-    models = {}
-    for model in dict.fromkeys(given) or [None]:
-        summarizer = Summarizer.load(model, device)
-        if model and (folder := Path(model).expanduser()).is_dir():
-            summarizer.name = folder.absolute().name
-        if summarizer.name in models:
-            raise GistillError(f'two models would be called "{summarizer.name}". Rename or link the folder {model}.')
-        models[summarizer.name] = summarizer
-    return models
+    models: dict[str, ServedModel] = {}
+    for source in dict.fromkeys(given) or [None]:
+        name = folder.absolute().name if source and (folder := Path(source).expanduser()).is_dir() else source
+        model = ServedModel(name or "bundled", source, device)
+        if models.setdefault(model.name, model) != model:
+            raise GistillError(f'two models would be called "{name}". Rename or link the folder {source}.')
+        summarizer = model.load()
+        if source is None:  # The bundled models open on first use, which the first request should not wait for.
+            summarizer.summarize(_FIRST_TEXT)
+    return list(models.values())
 
 
 def serve(
@@ -48,8 +52,7 @@ def serve(
     port: int,
     device: str,
     allowed_hosts: Sequence[str],
-    max_bytes: int,
-    max_waiting: int,
+    limits: Limits,
     tell: Callable[[str], None],
 ) -> None:
     """Run until interrupted. What can fail quickly is tried first."""
@@ -64,7 +67,7 @@ def serve(
         # Other machines may know this one by any name, unless its names are given.
         names = LOOPBACK_NAMES | {address, *map(str.lower, (host, *allowed_hosts))}
         hosts = names if is_local or allowed_hosts else None
-        app = create_app(load_models(models, device), hosts=hosts, max_bytes=max_bytes, max_waiting=max_waiting)
+        app = create_app(load_models(models, device), hosts=hosts, limits=limits)
         if not is_local:
             tell("Other machines can reach this server, and it asks for no password.")
         tell(f"Serving on http://{f'[{address}]' if ':' in address else address}:{port} (Ctrl-C stops it)")

@@ -1,123 +1,130 @@
-// Ties the summary, the source, the heat maps and the gist chart to the word that is pointed at.
+// Ties the summary, the source and the reasons to the line or the word that is pointed at.
 
-const colourScheme = matchMedia("(prefers-color-scheme: dark)");
+const percent = (share) => `${Math.round(100 * share)}%`;
 
-// Scrolls one pane, and never the page under the pointer.
-function reveal(pane, target) {
-  if (!pane || !target) return;
-  const [outer, inner] = [pane.getBoundingClientRect(), target.getBoundingClientRect()];
-  if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 3;
-  if (inner.left < outer.left || inner.right > outer.right) pane.scrollLeft += inner.left - outer.left - outer.width / 2;
+// The readout's heading, explanation and figures for one sentence of the source.
+function verdictOn(number, { ratings, outcomes, picks }) {
+  const [outcome, score, left, doubt] = ratings[number];
+  const [label, meaning] = outcomes[outcome];
+  const facts = { Score: score.toFixed(2), ...(doubt && { "Lost for reading badly alone": percent(doubt) }) };
+  if (!picks[number]) return [`${label}.`, meaning, { ...facts, "Left after the summary": left.toFixed(2) }];
+  const [order, added, unsaid] = picks[number];
+  return [`Choice ${order}.`, meaning, { ...facts, Added: added.toFixed(2), "Then unsaid": percent(unsaid) }];
 }
 
 function explain(root) {
   const one = (selector) => root.querySelector(selector);
   const all = (selector) => [...root.querySelectorAll(selector)];
-  const { words, passes, steps } = JSON.parse(one("script").textContent);
-  const [summary, source, readout] = [one(".summary"), one(".source"), one(".readout")];
-  const [part, brief] = [one("[name=part]"), one("[name=brief]")];
-  const summaryWords = all(".summary .word");
-  const sourceTokens = Object.groupBy(all("[data-token]"), (piece) => piece.dataset.token);
-  const firstStep = (pass) => steps.findIndex((step) => step.pass === pass);
-  for (const { maps } of passes) {
-    if (maps.high) maps.sum = maps.attention.map((row, y) => row.map((weight, x) => weight + maps.high[y][x]));
-  }
+  const data = JSON.parse(one("script").textContent);
+  const [summary, source, readout, back] = [one(".summary"), one(".source"), one(".readout"), one(".back")];
+  const units = all(".summary .unit"); // the lines of a chosen summary, or the words of a written one
+  const replay = replayOf(root, data, chooseStep);
 
-  function drawMaps() {
-    const pass = part.selectedIndex;
-    const { maps, tokens } = passes[pass];
-    const columns = shownColumns(maps, brief.checked);
-    const rows = steps.flatMap((each, step) => (each.pass === pass ? [{ word: each.word, step }] : []));
-    const labels = columns.map((column) => (column === null ? "…" : words[tokens[column]]));
-    for (const figure of all("[data-map]")) {
-      const weights = maps[figure.dataset.map].map((row) => columns.map((column) => row[column] ?? null));
-      drawMap(figure, weights, rows, labels, (step, word, weight) =>
-        chooseStep(step, weight === null ? {} : { [`Weight on “${word}”`]: (weight / 1000).toFixed(3) }),
-      );
-    }
-  }
-
-  // Shades the source by one step's attention, and gives its most attended piece.
-  function shade(number) {
-    const { pass } = steps[number];
-    const { maps, tokens } = passes[pass];
-    const row = (maps.sum ?? maps.attention)?.[number - firstStep(pass)] ?? [];
-    const highest = Math.max(...row);
-    row.forEach((weight, column) => {
-      for (const piece of weight ? sourceTokens[tokens[column]] : []) {
-        piece.classList.add("attended");
-        piece.style.setProperty("--weight", Math.sqrt(weight / Math.max(STRONG, highest)));
-      }
-    });
-    return sourceTokens[tokens[row.indexOf(highest)]]?.[0];
-  }
-
-  function light(links) {
+  function light(...pieces) {
     for (const lit of all(".linked, .chosen, .attended")) lit.classList.remove("linked", "chosen", "attended");
-    for (const link of links?.split(" ") ?? []) {
-      for (const piece of all(`[data-link~="${link}"]`)) piece.classList.add("linked");
-    }
+    for (const piece of pieces) piece.classList.add("linked");
+  }
+
+  const linkedTo = (piece) => piece?.dataset.link?.split(" ").flatMap((link) => all(`[data-link~="${link}"]`)) ?? [];
+
+  function tell(subject, meaning, facts) {
+    for (const other of document.querySelectorAll(".readout")) other.hidden = other !== readout;
+    one(".facts").replaceChildren(
+      element("span", "", element("b", "subject", subject), meaning && ` ${meaning}`),
+      ...Object.entries(facts).map(([name, value]) => element("span", "figure", `${name} `, element("b", "", value))),
+    );
   }
 
   // A step such as the end has no word, and a model that was not replayed has no steps.
-  function choose(word, number, more = {}) {
-    const step = steps[number];
-    light(word?.dataset.link);
+  function chooseWord(word, number, more = {}) {
+    const step = data.steps[number];
+    light(...linkedTo(word));
     for (const chosen of [word, ...all(`[data-step="${number}"]`)]) chosen?.classList.add("chosen");
-    const peak = step && shade(number);
-    reveal(source, peak?.matches(".linked") ? peak : (source.querySelector(".linked") ?? peak));
+    const peak = step && replay.shade(number);
     const origin = word?.dataset.unsupported ? "not in the source" : word?.dataset.link ? "copied" : "generated";
     const facts = { ...more, ...(step?.placeholder && { "Written as": step.placeholder }), ...step?.facts };
-    readout.replaceChildren(
-      element("span", "", element("b", "subject", step?.word ?? word.textContent), word ? ` ${origin}` : ""),
-      ...Object.entries(facts).map(([name, value]) => element("span", "", `${name} `, element("b", "", value))),
-    );
+    tell(step?.word ?? word.textContent, word ? origin : "", facts);
     for (const value of readout.querySelectorAll("b")) value.lang = root.dataset.language;
+    return peak?.matches(".linked") ? peak : (source.querySelector(".linked") ?? peak);
   }
 
-  const chooseStep = (step, more) => choose(summary.querySelector(`[data-step="${step}"]`), Number(step), more);
+  function chooseStep(step, more) {
+    reveal(source, chooseWord(summary.querySelector(`[data-step="${step}"]`), Number(step), more));
+  }
 
-  // Only the summary turns the maps to another part: that moves what lies below them.
-  function chooseWord(word) {
-    const number = Number(word.dataset.step);
-    if (part && steps[number] && part.selectedIndex !== steps[number].pass) {
-      part.selectedIndex = steps[number].pass;
-      drawMaps();
+  // Lights all that belongs to an element, and gives its place in the source.
+  function choose(target) {
+    const { sentence, step } = target.dataset;
+    if (sentence) {
+      light(...all(`[data-sentence="${sentence}"]`));
+      tell(...verdictOn(sentence, data));
+    } else if (target.matches(".word")) {
+      replay.turnTo(Number(step)); // Only the summary turns the maps: that moves what lies below them.
+      return chooseWord(target, Number(step));
+    } else {
+      light(...linkedTo(target));
+      if (target.matches(".unit")) tell("From the source", "", {});
     }
-    choose(word, number);
+    return source.querySelector(".linked");
   }
 
-  root.onpointerover = ({ target }) => {
-    const stepped = target.closest("[data-step]");
-    if (target.matches(".word")) chooseWord(target);
+  // As `choose`, and the page follows if the source is off the screen.
+  function visit(target) {
+    const place = choose(target) ?? source.querySelector("[data-link], [data-read]");
+    if (!place || source.contains(target)) return;
+    place.closest(".fold")?.setAttribute("open", "");
+    reveal(source, place);
+    const left = target.getBoundingClientRect().top;
+    if (!bringIntoView(place)) return;
+    back.hidden = false;
+    back.onclick = () => {
+      scrollBy(0, target.getBoundingClientRect().top - left);
+      target.focus({ preventScroll: true });
+      back.hidden = true;
+    };
+  }
+
+  const POINTED = ".unit, [data-sentence], .source [data-link]";
+  // Not on entering: scrolling would then choose whatever passes under a resting pointer.
+  let pointed;
+  root.onpointermove = root.onpointerdown = ({ target, pointerType }) => {
+    const [found, stepped] = [target.closest(POINTED), target.closest("[data-step]")];
+    if ((found ?? stepped) === pointed || (found && pointerType === "touch")) return;
+    pointed = found ?? stepped;
+    if (found && source.contains(found)) choose(found);
+    else if (found) reveal(source, choose(found));
     else if (stepped) chooseStep(stepped.dataset.step);
-    else if (target.matches(".source [data-link]")) {
-      light(target.dataset.link);
-      reveal(summary, summary.querySelector(".linked"));
-    }
   };
-
-  // The summary is one stop for the tab key, however many words it has.
-  summaryWords[0].tabIndex = 0;
-  summary.addEventListener("focusin", ({ target }) => {
-    if (!target.matches(".word")) return;
-    for (const word of summaryWords) word.tabIndex = word === target ? 0 : -1;
-    chooseWord(target);
+  root.onclick = ({ target }) => {
+    if (target.closest(POINTED) && getSelection().isCollapsed) visit(target.closest(POINTED));
+  };
+  root.addEventListener("focusin", ({ target }) => {
+    if (!target.matches(POINTED) || !target.matches(":focus-visible")) return;
+    reveal(source, choose(target));
     reveal(one(".chart"), one(".chart .chosen"));
   });
-  summary.onkeydown = (event) => {
-    const at = summaryWords.indexOf(event.target);
-    const next = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: summaryWords.length - 1 }[event.key];
-    if (next === undefined || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    summaryWords[next]?.focus();
+
+  // The summary is one stop for the tab key, however many lines or words it has.
+  units[0].tabIndex = 0;
+  root.onkeydown = (event) => {
+    const { key, target } = event;
+    const at = units.indexOf(target);
+    const moves = { ArrowRight: at + 1, ArrowDown: at + 1, ArrowLeft: at - 1, ArrowUp: at - 1, Home: 0, End: units.length - 1 };
+    if (key === "Escape") readout.hidden = true;
+    else if (key === "Enter" && target.matches(POINTED)) visit(target);
+    else if (at >= 0 && units[moves[key]] && !event.altKey && !event.metaKey) {
+      event.preventDefault();
+      [target.tabIndex, units[moves[key]].tabIndex] = [-1, 0];
+      units[moves[key]].focus();
+    }
   };
 
-  colourScheme.onchange = part && drawMaps;
-  if (part) {
-    part.onchange = brief.onchange = drawMaps;
-    drawMaps();
-  }
+  one(".close").onclick = () => (readout.hidden = true);
+  root.onpointerleave = ({ pointerType }) => {
+    if (pointerType === "mouse" && back.hidden) [readout.hidden, pointed] = [true, null];
+  };
+  copyOnClick(one(".copy"), () => root.dataset.text);
+  one(".download").onclick = () => download("summary.txt", "text/plain", `${root.dataset.text}\n`);
   reveal(source, source.querySelector("[data-link]"));
 }
 

@@ -5,12 +5,6 @@ const NOTABLE = 60;
 // The full colour takes at least this much, so that attention spread thinly looks thin.
 const STRONG = 100;
 
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
 // The columns to draw. One null stands for each stretch that is left out.
 function shownColumns(maps, brief) {
   const rows = Object.values(maps).flat();
