@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from gistill.summarizing import Span
 from gistill.summarizing.limits import count_words
@@ -12,7 +13,7 @@ from gistill.summarizing.trace import Trace
 from gistill.views.folding import Stretch, stretches
 from gistill.views.gist_chart import gist_chart
 from gistill.views.marking import Mark, Piece, marked
-from gistill.views.page import EXPLANATION_SCRIPTS, EXPLANATION_STYLES, LANGUAGES, render
+from gistill.views.page import EXPLANATION_SCRIPTS, EXPLANATION_STYLES, LANGUAGES, counted, render
 from gistill.views.steps import replay_data, source_tokens
 from gistill.views.verdicts import Verdicts, wording
 
@@ -43,11 +44,16 @@ def explanation_page(trace: Trace, names: Sequence[str] = ()) -> bytes:
         documents=_source(trace, links, tokens, verdicts),
         verdicts=verdicts,
         wording=wording,
-        count_words=count_words,
+        length_of=partial(_length_of, trace.script),
         copied=_copied_share(trace),
         chart=gist_chart(trace.passes),
         data=replay_data(trace, tokens) | (verdicts.to_data() if verdicts else {}),
     )
+
+
+def _length_of(script: str | None, text: str) -> str:
+    is_unspaced = script in ("Chinese", "Japanese")
+    return counted(len("".join(text.split())), "character") if is_unspaced else counted(count_words(text), "word")
 
 
 def _copied_share(trace: Trace) -> float:

@@ -29,7 +29,8 @@ def stretches(pieces: Sequence[Piece], matters: Callable[[Piece], bool], source_
     edges = [0, *accumulate(len(piece.text) for piece in pieces)]
     for in_view, run in groupby(range(len(pieces)), lambda at: source_chars <= _SHOWN_WHOLE or matters(pieces[at])):
         places = list(run)
-        start, end = edges[places[0]] + _CONTEXT, edges[places[-1] + 1] - _CONTEXT
+        start, end = edges[places[0]], edges[places[-1] + 1]
+        start, end = start + _CONTEXT * (start > 0), end - _CONTEXT * (end < edges[-1])
         far = [] if in_view else [at for at in places if edges[at + 1] > start and edges[at] < end]
         if not far or edges[far[-1] + 1] - edges[far[0]] < _SHORTEST_FOLD:
             yield Stretch([pieces[at] for at in places], False)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePath
 
@@ -11,10 +12,11 @@ _NUMBERED = re.compile(r"(.*?)( \(\d+\))?", re.DOTALL)
 def short_names(names: Iterable[str]) -> dict[str, str]:
     """Of a name that is a path, as much of its end as tells it from the others. Other names stay as they are."""
     parts = {name: _parts(name) for name in names}
+    uses = Counter(own[-size:] for own in parts.values() for size in range(1, len(own) + 1))
 
     def short(name: str) -> str:
-        own, others = parts[name], [each for other, each in parts.items() if other != name]
-        telling = (size for size in range(1, len(own)) if all(each[-size:] != own[-size:] for each in others))
+        own = parts[name]
+        telling = (size for size in range(1, len(own)) if uses[own[-size:]] == 1)
         return name if len(own) < 2 else str(PurePath(*own[-next(telling, len(own)) :]))
 
     return {name: short(name) for name in parts}

@@ -23,7 +23,13 @@ _TEMPLATES = Environment(
 _TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 _TEMPLATES.filters["percent"] = "{:.0%}".format
 _TEMPLATES.filters["thousands"] = "{:,}".format
-_TEMPLATES.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+_TEMPLATES.filters["counted"] = counted
 
 
 @cache

@@ -20,7 +20,7 @@ class Dispatcher:
 
     async def summarize(self, request: Request, work: Summarizing, item: Any, size: int) -> Any:
         # A writer takes seconds, and may have to be downloaded first.
-        writes = work.options.abstractive or work.options.headline
+        writes = work.options.abstractive or work.options.headline or work.options.plain
         queue = self._large_texts if size > _SMALL_TEXT_BYTES else self._written if writes else self._small_texts
         return await _while_connected(request, queue.submit(work, item, size))
 

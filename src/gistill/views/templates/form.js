@@ -30,7 +30,7 @@ async function summarize({ isQuiet = false, scrolls = false } = {}) {
     const options = chosenOptions();
     await Promise.all(files.map((file) => file.reading));
     if (signal.aborted || (isQuiet && !files.some((file) => file.parts.length))) return;
-    const sources = await chosenSources();
+    const sources = chosenSources();
     if (!sources.length) throw new Problem("There is no text to summarize yet. See the message on the file.", "general");
     const jobs = jobsFor(sources);
     const answers = [];

@@ -99,8 +99,7 @@ function pastedText() {
 }
 
 // The texts as they are now shown. A file that cannot be read says so itself, and is left out.
-async function chosenSources() {
-  await Promise.all(files.map((file) => file.reading));
+function chosenSources() {
   const read = files.filter((file) => file.parts.length).map(({ label, parts }) => ({ label, parts }));
   const withText = fields.text.value.trim() && (fields.with_text.checked || !read.length);
   return [...(withText || !files.length ? [pastedText()] : []), ...read];
