@@ -115,6 +115,6 @@ def test_a_few_documents_import_nothing_that_they_do_not_use():
     listed = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in listed.splitlines()}
     assert "gistill.bulk.local" in imported
-    libraries = {"torch", "typer", "rich", "pydantic", "multiprocessing", "charset_normalizer"}
-    ours = {"distributed", "bulk.dealing", "files.corpus", "files.grids", "files.extraction"}
+    libraries = {"torch", "typer", "rich", "pydantic", "multiprocessing", "chardet"}
+    ours = {"distributed", "bulk.dealing", "files.corpus", "files.grids", "files.readers"}
     assert imported & {*libraries, *(f"gistill.{name}" for name in ours)} == set()

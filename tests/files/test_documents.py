@@ -1,19 +1,18 @@
 import datetime
 import io
+import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from file_fixtures import STORY, error_of, pdf, read, text_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gistill.files import MAX_DOCUMENT_CHARS, Document, limits, read_documents
+from gistill.files import MAX_DOCUMENT_CHARS, Document, limits
+from gistill.text.blocks import Block, Part
 
-STORY = [
-    "The town council voted on Friday to build a second bridge over the river, after ten years of debate.",
-    "Work starts in May and will take two years, the mayor said. The old ferry keeps running until then.",
-    "Shop owners on the east bank like the plan, though some fear that the noise will keep visitors away.",
-]
 PAGE = f"""<!DOCTYPE html><html><head><script>var tracker = "on";</script></head><body>
 <nav><ul><li><a href="/">Home</a></li><li><a href="/sport">Sport</a></li></ul></nav>
 <article><h1>A bridge at last</h1><p>{STORY[0].replace("river", "<b>river</b>")}</p>
@@ -23,35 +22,6 @@ PAGE = f"""<!DOCTYPE html><html><head><script>var tracker = "on";</script></head
     "Work starts", "Work\n  starts"
 )
 ARTICLE = "\n\n".join(["A bridge at last", *STORY])
-
-
-def read(*inputs, **options):
-    return list(read_documents(inputs, **options))
-
-
-def text_of(path):
-    (document,) = read(path)
-    assert document.error is None
-    return document.text
-
-
-def error_of(path):
-    (document,) = read(path)
-    assert document.text == ""
-    return document.error
-
-
-def pdf(*pages):
-    """Pages of (height on the page, size of type, text)."""
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
-    for lines in pages:
-        ink = "\n".join(f"BT /F {size} Tf 72 {y} Td ({text}) Tj ET" for y, size, text in lines)
-        objects.append(f"<</Length {len(ink)}>>\nstream\n{ink}\nendstream")
-        objects.append(f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects)} 0 R>>")
-    kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
-    objects[1] = f"<</Type/Pages/MediaBox[0 0 612 792]/Count {len(pages)}/Kids[{kids}]>>"
-    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
 
 
 @pytest.mark.parametrize(
@@ -64,6 +34,13 @@ def pdf(*pages):
         *(("utf-8", text) for text in ("é", "北京", "Привет!", "आज मौसम अच्छा है।", "🎉🎉 ★★★ → £5", "{a} b", "=" * 99)),
         *(("gb18030", text) for text in ("你好", "会议改到周五。", "苹果发布iPhone。", "𠮷野家开业。")),
         *(("cp1252", text) for text in ("naïve", "He paid £5.", "José Muñoz didn’t go.", "“It’s cheap” – for €3.")),
+        ("big5", "圖書館下週一起延長開放時間，讀者可以在晚上借書。"),
+        ("shift_jis", "駅の前に新しい病院ができました。"),
+        ("euc_kr", "시청은 내년 봄에 새 도서관을 연다고 어제 발표했다."),
+        ("cp1251", "Библиотека откроется весной, сообщил вчера мэр города."),
+        ("cp1250", "Rada miasta zatwierdziła wczoraj budowę nowego mostu przez rzekę."),
+        ("utf-16-le", "No mark says what this is."),
+        ("gb18030", " ".join(STORY * 1000) + "会议改到周五，地点不变。"),
         ("cp1252", " ".join(STORY * 5) + " The mayor’s plan stands. " + " ".join(STORY * 20)),
     ],
     ids=lambda value: value[:12],
@@ -72,61 +49,28 @@ def test_plain_text_is_given_exactly(write, encoding, text):
     assert read(write("a.txt", text, encoding)) == [Document("a.txt", text)]
 
 
-def test_a_saved_page_gives_only_its_article(write):
-    assert text_of(write("a.html", PAGE)) == ARTICLE
-    assert text_of(write("part.htm", "<p>会议改到周五 &amp; 周六。</p>", "gb18030")) == "会议改到周五 & 周六。"
+def test_valid_utf8_is_never_taken_for_something_else(write):
+    for text in ("会议改到周五" * 33_000, "Price +AGE- ~{ab~} \x1b$B", '<meta charset="gbk"> is 一个标签'):
+        assert text_of(write("a.txt", "See " + text)) == "See " + text
+    rows = ["a" * shift + "会议改到周五" * 30_000 for shift in range(3)]
+    for row in rows:  # whichever byte of a character the sample ends at
+        assert [document.text for document in read(write("a.csv", f"id,text\n1,{row}\n"))] == [row]
 
 
-def test_markdown_loses_its_markup(write):
-    source = (
-        "---\ntitle: Notes\n---\n# A bridge\nIt is *new* and\n[long](a.html).![x](a.png)\n\n"
-        "```\ncode()\n```\n\n- One<br>item\n- 今天\n  很好\n\n<div>Boxed<script>x()</script></div>\n"
-        "<!-- no -->\n"
-    )
-    assert text_of(write("a.md", source)) == "A bridge\n\nIt is new and long.\n\nOne item\n\n今天很好\n\nBoxed"
+def test_plain_utf8_loads_no_reader(write):
+    code = "import sys; from gistill.files import read_documents as r; print(next(r(['a.txt'])).text, *sys.modules)"
+    write("a.txt", "Café")
+    text, *modules = subprocess.run([sys.executable, "-Xutf8", "-c", code], capture_output=True).stdout.decode().split()
+    assert text == "Café"
+    libraries = {"chardet", "lxml", "anydoc", "pypdfium2", "pysubs2", "email", "zipfile", "urllib.request", "olefile"}
+    assert not {*libraries, "gistill.files.readers"} & {*modules}
 
 
-def test_word_keeps_tables_and_insertions_but_not_its_header(write):
-    import docx
-
-    file = docx.Document()
-    file.sections[0].header.paragraphs[0].text = "Confidential"
-    file.add_heading("A bridge at last")
-    file.add_paragraph(STORY[0])
-    file.add_table(1, 1).cell(0, 0).text = STORY[1]
-    run = file.add_paragraph().add_run(STORY[2]).element
-    insertion = docx.oxml.OxmlElement("w:ins")
-    run.addprevious(insertion)
-    insertion.append(run)
-    file.save("a.docx")
-    assert text_of("a.docx") == ARTICLE
-
-
-def test_a_pdf_gives_its_running_text(write):
-    first = [
-        (700, 16, "A bridge at last"),
-        (680, 11, "The town council voted on Friday to build a second bridge, a long-term gov-"),
-        (666, 11, "ernment project that had been debated for ten years and more by the Anglo-"),
-        (652, 11, "Dutch firm."),
-        (638, 11, "Work starts in May and will take two years, as is laid down in the same long-"),
-        (624, 11, "term plan, and the old ferry keeps running until the new road has been com-"),
-    ]
-    second = [
-        (700, 11, "pleted and opened to all the traffic that now has to go round by the coast."),
-        (670, 11, "The end."),
-    ]
-    pages = [
-        [(750, 9, f"Town Gazette, sheet {n}"), *lines, (40, 9, f"- {n} -")] for n, lines in [(1, first), (2, second)]
-    ]
-    assert text_of(write("a.pdf", pdf(*pages))).split("\n\n") == [
-        "A bridge at last",
-        "The town council voted on Friday to build a second bridge, a long-term government project "
-        "that had been debated for ten years and more by the Anglo-Dutch firm.",
-        "Work starts in May and will take two years, as is laid down in the same long-term plan, and the old "
-        "ferry keeps running until the new road has been completed and opened to all the traffic that "
-        "now has to go round by the coast.",
-        "The end.",
-    ]
+def test_a_document_gives_the_summarizer_its_parts(write):
+    (page,) = read(write("a.md", "# Title\nWords."))
+    assert page.source == (Part("Title\n\nWords.", (Block("heading", 0, 5, 1), Block("paragraph", 7, 13))),)
+    (row,) = read(write("a.jsonl", '{"documents": ["One.", "Two."]}'))
+    assert row.source == (Part("One."), Part("Two."))
 
 
 def test_a_story_comes_without_its_highlights(write):
@@ -138,12 +82,20 @@ def test_a_story_comes_without_its_highlights(write):
     [
         ("a.txt", " \r\n", "no text found"),
         ("a.html", "", "no text found"),
-        ("a.md", "```\ncode\n```", "no text found"),
+        ("a.md", "![a picture](a.png)", "no text found"),
         ("scan.pdf", pdf([], []), "no text found. If it is a scan"),
         ("a.pdf", "%PDF-1.4 cut", "cannot be read"),
         ("a.docx", "words", "cannot be read"),
-        ("a.rtf", "{\\rtf1 words}", "save it as .docx"),
-        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
+        ("photo", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture"),
+        ("a.bin", bytes(range(256)), "not text"),
+        ("cut.txt", "会议改到周五".encode()[:-1], "damaged bytes"),
+        ("a.svg", "<svg><text>Words.</text></svg>", "an SVG picture"),
+        ("drawing", '<?xml version="1.0"?>\n<!-- made by hand -->\n<svg xmlns="x"/>', "an SVG picture"),
+        ("a.xml", '<?xml version="1.0"?><rss><channel><title>News</title></channel></rss>', "feed"),
+        ("a.txt", '<feed xmlns="http://www.w3.org/2005/Atom"></feed>', "feed"),
+        ("a.xml", "<order><item>Words.</item></order>", "XML"),
+        ("a.msg", b"\xd0\xcf\x11\xe0", "Save the mail as .eml"),
+        ("a.zip", b"PK\x03\x04", "an archive"),
         ("a.csv", "id,text\n", "no rows"),
         ("a.jsonl", "", "no rows"),
         ("a.jsonl", '{"a": "x", "b": "y"}', "Choose one with --column"),
@@ -163,7 +115,7 @@ def test_files_and_archives_past_the_limits(write, write_excel, monkeypatch):
     text = "a" * 6_000
     for path in (write("a.txt", text), write("a.txt.gz", text), write("a.jsonl", text)):
         assert "over the limit of 5,000" in error_of(path)
-    for name in ("a.xlsx", "a.docx"):
+    for name in ("a.xlsx", "a.docx", "a.pptx", "a.odt", "a.epub", "a.ods", "unnamed"):
         assert "unpacked, it is over the limit" in error_of(write_excel(name, [[text]]))
 
 
@@ -236,7 +188,7 @@ def test_rows_before_the_damage_are_kept(write):
 )
 def test_standard_input_is_known_by_its_content(monkeypatch, content, documents):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
-    assert read("-") == documents
+    assert [replace(document, blocks=()) for document in read("-")] == documents
 
 
 noise = st.binary(max_size=60) | st.text('{}[]",;:\t\n <>text1', max_size=60).map(str.encode)
@@ -244,7 +196,7 @@ noise = st.binary(max_size=60) | st.text('{}[]",;:\t\n <>text1', max_size=60).ma
 
 @given(noise.filter(lambda content: not content.startswith((b"PK", b"%PDF"))))
 def test_any_bytes_give_documents_or_one_line_errors(tmp_path_factory, content):
-    for suffix in (".txt", ".md", ".csv", ".tsv", ".json", ".jsonl", ".story"):
+    for suffix in (".txt", ".md", ".csv", ".tsv", ".json", ".jsonl", ".story", ".html", ".eml"):
         path = tmp_path_factory.getbasetemp() / f"noise{suffix}"
         path.write_bytes(content)
         documents = read(path)

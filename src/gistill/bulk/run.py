@@ -47,7 +47,7 @@ class Screen(Protocol):
 def run(request: Request, screen: Screen, summarizing: Summarizing = on_this_machine) -> bool:
     """Write every result, and say whether none failed."""
     request.check_output()
-    with open_inputs(request.inputs) as files:
+    with open_inputs(request.inputs, fetch=True) as files:
         job = _Run(request, screen, files, summarizing)
         job.finish()
     outcomes = job.outcomes
@@ -113,6 +113,7 @@ class _Run:
         characters = 0
         for document in chain.from_iterable(file.documents(self.request.column) for file in self.files):
             characters += len(document.text)
+            self._tell(document)
             check_document_size(characters, f"--together, at {document.place}")
             if document.text:
                 texts.append(document.text)
@@ -136,6 +137,7 @@ class _Run:
                 outcome = "failed" if error else "summarized" if result["summary"] else "blank"
                 append(layout.render(document, result, is_first=not self.done), outcome)
                 self.done += 1
+                self._tell(document)
                 self._count(error, outcome)
                 if result["summary"] and self.request.format == "text":  # the other formats have fields for these
                     self._warn(document.place, result)
@@ -150,6 +152,10 @@ class _Run:
             dropped = f", in place of {cut:,} unfinished bytes" if cut else ""
             self.screen.notice(f"{self.file.path}: going on after {self.done:,} of {self.total:,}{dropped}.")
         return self.file.appending()
+
+    def _tell(self, document: Document) -> None:
+        if document.notice:
+            self.screen.notice(document.notice)
 
     def _count(self, error: str | None, outcome: str) -> None:
         self.outcomes[outcome] += 1

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 # Each is a function or a group of that name, in the module of that name.
-COMMANDS = ("summarize", "train", "export", "evaluate", "clean", "explain", "serve", "rate")
+COMMANDS = ("summarize", "read", "train", "export", "evaluate", "clean", "explain", "serve", "rate")
 
 
 def application(names: Sequence[str] = COMMANDS) -> typer.Typer:

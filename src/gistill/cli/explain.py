@@ -15,7 +15,7 @@ _INPUT, _SUMMARY = "Reading the input", "The summary"
 def explain(
     output: Annotated[Path, Option("--output", metavar="FILE.html", help="The page to write.")],
     inputs: Annotated[
-        list[str] | None, Argument(metavar="[INPUT]...", help="A file. Standard input by default.")
+        list[str] | None, Argument(metavar="[INPUT]...", help="A file or an address. Standard input by default.")
     ] = None,
     model: Annotated[str | None, Option(help="en, zh, bart, a model's folder or its hub name.")] = None,
     column: Annotated[str | None, Option(help="A table's column of texts.", rich_help_panel=_INPUT)] = None,
@@ -34,8 +34,8 @@ def explain(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace --output if it exists.")] = False,
 ) -> None:
     """Write one HTML page that shows why a summary says what it says."""
-    from gistill.files import read_documents
     from gistill.files.atomic import write_atomically
+    from gistill.files.documents import read_inputs
     from gistill.files.overwriting import check_page_path
     from gistill.settings.options import Options
     from gistill.text.terminal import printable
@@ -47,7 +47,7 @@ def explain(
     # Where the shell redirects a file to standard input, that file is an input too.
     check_page_path(output, [name if name != "-" else "/dev/stdin" for name in inputs or ["-"]], "output", overwrite)
     place = ", ".join(inputs or ["standard input"])
-    documents = choose_documents(read_documents(inputs or ["-"], column=column), place, row, together)
+    documents = choose_documents(read_inputs(inputs or ["-"], column), place, row, together)
 
     from gistill.summarizing import Summarizer
     from gistill.summarizing.summarizer import checked
@@ -58,5 +58,7 @@ def explain(
     summary = checked(summarizer.summarize_batch([texts], options)[0])
     names = ["standard input" if document.id == "-" else document.id for document in documents for _ in document.source]
     write_atomically(output.resolve(), explanation_page(trace(summarizer, texts, summary), names))
+    for notice in filter(None, (document.notice for document in documents)):
+        typer.echo(printable(notice), err=True)
     typer.echo(printable(summary.text))
     typer.echo(f"Wrote {output}", err=True)

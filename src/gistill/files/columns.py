@@ -26,6 +26,7 @@ REFERENCES_NAMES = ("references", "summaries", "target")
 # Where a table of summaries has them, unless it has a "generated_summary_2" or a later one.
 PREDICTION_NAMES = ("generated_summary", "prediction", "summary")
 ROWS_SAMPLED = 100
+LABEL_WORDS, PROSE_WORDS = 4, 6
 # What a spreadsheet would run. In the CSV that we write, an apostrophe comes before it.
 FORMULA = r"\s*[=+\-@]"
 
@@ -58,6 +59,8 @@ class Columns:
     table: str
     names: list[str]
     unnamed: list[str]  # the columns of a table without a header, from the longest texts to the shortest
+    words: dict[str, float]  # how many a filled cell of each column has, on average
+    labels: set[str]  # the columns that hold names, kinds, numbers or addresses, and no sentence
 
     @classmethod
     def of(cls, table: str, rows: Iterator[Row]) -> tuple["Columns", Iterator[Row]]:
@@ -71,10 +74,36 @@ class Columns:
         lengths = {name: sum(len(str(row.cells.get(name) or "")) for row in head) for name in names}
         filled = sorted(filter(lengths.get, names), key=lambda name: -lengths[name])
         unnamed = filled if all(map(str.isdigit, names)) else []
-        return cls(table, names, unnamed), chain(head, rows)
+        texts = {name: [text for row in head if (text := _text_of(row.cells.get(name)))] for name in names}
+        words = {name: sum(map(_words_in, cells)) / max(len(cells), 1) for name, cells in texts.items()}
+        labels = {name for name in names if words[name] < LABEL_WORDS and not any(map(_is_sentence, texts[name]))}
+        return cls(table, names, unnamed, words, labels), chain(head, rows)
 
     def document(self, chosen: str | None, besides: str | None = None) -> str:
-        return self._choose(chosen, [*DOCUMENT_NAMES, *self.unnamed], "--column", besides)
+        prose = [name for name in self._long() if not find([name], [*SUMMARY_NAMES, besides or ""])]
+        return self._document(chosen, besides, prose)
+
+    def _document(self, chosen: str | None, besides: str | None, prose: list[str]) -> str:
+        # A column named "source" may hold publishers, and one named "text" the kinds of the texts beside it.
+        usual = [name for name in DOCUMENT_NAMES if not prose or find(self.names, [name]) not in self.labels]
+        return self._choose(chosen, [*usual, *self.unnamed], "--column", besides)
+
+    def evident_document(self) -> tuple[str, str | None]:
+        """Also where no usual name tells it, and then with a notice."""
+        if len(self.names) == 1:
+            return self.names[0], None
+        long = self._long()
+        try:
+            return self._document(None, None, long), None
+        except GistillError:
+            if not long or (len(long) > 1 and self.words[long[0]] < 3 * self.words[long[1]]):
+                raise
+        return long[0], f'{self.table}: reading the column "{long[0]}". Choose another with --column.'
+
+    def _long(self) -> list[str]:
+        """The columns of prose, from the longest texts."""
+        long = [name for name in self.names if self.words[name] >= PROSE_WORDS]
+        return sorted(long, key=lambda name: -self.words[name])
 
     def summary(self, chosen: str | None, besides: str) -> str:
         evident = self.unnamed if len(self.unnamed) == 2 else []
@@ -89,6 +118,20 @@ class Columns:
                 f'{self.table} has no column "{chosen or usual[0]}" (it has: {listed}). Choose one with {flag}.'
             )
         return found or usual[0]
+
+
+def _text_of(cell: object) -> str:
+    items = cell if isinstance(cell, list) else [cell]
+    return " ".join(item[:2000] for item in items[:50] if isinstance(item, str)).strip()
+
+
+def _words_in(text: str) -> float:
+    """A word of Chinese or Japanese has about two characters, of three bytes each."""
+    return max(len(text.split()), (len(text.encode(errors="replace")) - len(text)) / 4 * (max(text) > "\u3000"))
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith(tuple(".!?。！？")) and not text.endswith(("Inc.", "Ltd.", "Co.", "Corp."))
 
 
 def _failing(error: GistillError) -> Iterator[Row]:

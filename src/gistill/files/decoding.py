@@ -12,38 +12,56 @@ from gistill.errors import GistillError
 from gistill.files import limits
 from gistill.files.disk import open_bytes, read_bytes
 
-# Left to choose among all encodings, the library takes short Chinese for Korean and "ñ" for "ń".
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
+# Those that people's programs write. Among all that it knows, the library takes a few words for DOS or Mac text.
+USUAL = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs", "cp932", "cp1252")
+# It takes a sentence to tell these from Windows-1252.
+OTHERS = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r", "euc-jp", "cp949", "cp874")
+SENTENCE_BYTES = 40
+# What a page, a mail or a server means by these names, as browsers read them.
+MEANT = {"gb2312": "gb18030", "gbk": "gb18030", "iso-8859-1": "cp1252", "us-ascii": "cp1252", "shift_jis": "cp932"}
 BLOCK_BYTES = 1 << 18
-# Up to a space, mark or line end at a multiple of four bytes, where no character of these encodings is cut.
-WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*...[\x00-\x2f]|.+")
 
 
 def encoding_of(content: bytes, place: object) -> str:
-    # Zero bytes and their neighbours are rather halves of UTF-16, which can be valid UTF-8 too.
-    if not any(byte in content for byte in range(9)):
-        with suppress(UnicodeDecodeError):
-            content.decode()
-            return "utf_8"
-    from charset_normalizer import from_bytes
+    """`content` may end inside a character."""
+    if _is_utf8(content):  # which spares nearly every run the library's import
+        return "utf-8"
+    import chardet
 
-    # Many steps, or the few accents of a long text are missed; no threshold, or odd text is refused.
-    match = from_bytes(content, steps=128, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    # The library judges by the first 16 kB, which long stretches of ASCII must not fill.
+    sample = re.sub(rb"([\t-~]{16})[\t-~]+([\t-~]{16})", rb"\1 \2", content)
+    encodings = USUAL if len(content) < SENTENCE_BYTES else USUAL + OTHERS
+    found = chardet.detect(sample, include_encodings=encodings, compat_names=False)
+    if not found["encoding"]:
         raise _not_text(place)
-    return match.encoding
+    return found["encoding"]
+
+
+def _is_utf8(content: bytes) -> bool:
+    try:
+        codecs.utf_8_decode(content)
+    except UnicodeDecodeError:
+        return False
+    return content.count(0) <= len(content) / 20  # more than a stray one, and it is UTF-16 or no text
 
 
 def _not_text(place: object) -> GistillError:
-    return GistillError(f"{place}: not text in UTF-8, UTF-16, GB18030 or Windows-1252. Save it again as UTF-8.")
+    return GistillError(f"{place}: not text, or text with damaged bytes. Save it again as UTF-8.")
+
+
+def decode(content: bytes, place: object, declared: str | None = None) -> str:
+    """`declared` is the encoding that its sender names, which counts if the bytes bear it out."""
+    if declared and (content.isascii() or not _is_utf8(content)):
+        with suppress(LookupError, ValueError):
+            return content.decode(MEANT.get(declared, declared)).removeprefix("\ufeff")
+    try:
+        return content.decode(encoding_of(content, place)).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise _not_text(place) from error
 
 
 def read_text(path: Path) -> str:
-    content = read_bytes(path)
-    text = content.decode(encoding_of(content, path)).removeprefix("\ufeff")
-    if text.count("\0") > len(text) / 20:  # more than a stray one
-        raise _not_text(path)
-    return text
+    return decode(read_bytes(path), path)
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -62,20 +80,20 @@ def read_lines(path: Path) -> Iterator[str]:
         yield rest.removeprefix("\ufeff")
 
 
-def first_lines(path: Path, count: int) -> list[str]:
-    """The first lines that are not blank, stripped, to tell a format by."""
+def first_lines(path: Path, count: int, stripped: bool = True) -> list[str]:
+    """The first lines that are not blank, to tell a format by."""
     head = "".join(islice(_text_blocks(path), 1))
-    return [line.strip() for line in head.removeprefix("\ufeff").split("\n") if line.strip()][:count]
+    lines = islice(filter(str.strip, io.StringIO(head.removeprefix("\ufeff"), newline=None)), count)
+    return [line.strip() if stripped else line.rstrip() for line in lines]
 
 
 def _text_blocks(path: Path) -> Iterator[str]:
     with open_bytes(path) as stream:
         # A file may be ASCII for a long way, which says nothing about the rest.
-        while (block := stream.read(BLOCK_BYTES)) and block.isascii():
+        while (block := stream.read(BLOCK_BYTES)) and block.isascii() and 0 not in block:
             yield block.decode("ascii")
         block += stream.read(BLOCK_BYTES)
-        sample = WHOLE_CHARACTERS.findall(block)[0] if len(block) > BLOCK_BYTES else block
-        decoder = codecs.getincrementaldecoder(encoding_of(sample, path))("surrogateescape")
+        decoder = codecs.getincrementaldecoder(encoding_of(block, path))("surrogateescape")
         while block:
             yield decoder.decode(block)
             block = stream.read(BLOCK_BYTES)

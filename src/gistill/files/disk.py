@@ -12,6 +12,10 @@ from gistill.files import limits
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}  # each with the module that opens it
 
 
+def is_address(given: object) -> bool:
+    return isinstance(given, str) and given[:8].lower().startswith(("http://", "https://"))
+
+
 def uncompressed(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
 

@@ -1,41 +1,23 @@
 """Whatever is given to summarize, as a stream of documents."""
 
-import importlib
+import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gistill.errors import GistillError
-from gistill.files.columns import DOCUMENT_NAMES, Columns, document_in, find, id_in
-from gistill.files.decoding import first_lines, read_text
-from gistill.files.disk import files_under, format_of, open_bytes, reading
+from gistill.files.columns import Columns, document_in, find, id_in
+from gistill.files.disk import files_under, format_of, is_address, reading
+from gistill.files.formats import reader_for
 from gistill.files.limits import check_document_size, check_file_size
-from gistill.files.native import is_lcsts, read_story
 from gistill.files.records import Document
-from gistill.files.tables import TABLES, holds_json_lines, read_rows
+from gistill.files.tables import read_rows
 
-Reader = Callable[[Path], str]
-
-
-def _imported_on_use(module: str, name: str) -> Reader:
-    return lambda path: getattr(importlib.import_module(f"gistill.files.{module}"), name)(path)
-
-
-READERS: dict[str, Reader] = {
-    **dict.fromkeys((".md", ".markdown"), _imported_on_use("extraction", "markdown_text")),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), _imported_on_use("extraction", "html_text")),
-    ".pdf": _imported_on_use("pdf", "pdf_text"),
-    ".docx": _imported_on_use("extraction", "word_text"),
-    ".story": lambda path: read_story(path)[0],
-}
-UNREAD = (".doc", ".rtf", ".odt", ".pages", ".epub", ".ppt", ".pptx", ".mht", ".mhtml", ".zip", ".tar")
 # What lies beside documents in a folder, and is passed over there.
 ATTACHMENTS = re.compile(r"\.(png|jpe?g|gif|svg|webp|bmp|tiff?|ico|css|js|woff2?|ttf|mp3|mp4|wav|db|ini)")
-PAGE_START = re.compile(r"<(!doctype html|html)", re.IGNORECASE)
-HEADER_LINE = re.compile(r'"?\w*"?([,;\t]"?\w+"?)+')
 
 
 @dataclass(frozen=True)
@@ -43,13 +25,14 @@ class Input:
     """One file to summarize, which can be read again and again."""
 
     name: str  # as the user knows it; "-" is standard input
-    path: Path  # for a pipe, its copy
+    path: Path  # for a pipe or an address, its copy
     error: str | None = None  # why it could not even be opened
 
     @property
     def is_table(self) -> bool:
         try:
-            return not self.error and _reader_for(self.path) is None
+            with reading(self.path):
+                return not self.error and reader_for(self.path) is None
         except GistillError:
             return False
 
@@ -72,6 +55,7 @@ class Input:
             id=document.id.replace(path, self.name),
             place=document.place.replace(path, _spoken(self.name)),
             error=document.error and document.error.replace(path, _spoken(self.name)),
+            notice=document.notice and document.notice.replace(path, _spoken(self.name)),
         )
 
 
@@ -80,16 +64,45 @@ def read_documents(inputs: Sequence[str | Path], *, column: str | None = None) -
 
     Nothing is raised for a bad file or row: a document with its `error` takes its place.
     """
-    with open_inputs(inputs) as files:
+    return read_inputs(inputs, column, fetch=False)
+
+
+def read_inputs(inputs: Sequence[str | Path], column: str | None, fetch: bool = True) -> Iterator[Document]:
+    """For commands, which also take addresses."""
+    with open_inputs(inputs, fetch=fetch) as files:
         for file in files:
             yield from file.documents(column)
 
 
 @contextmanager
-def open_inputs(inputs: Sequence[str | Path]) -> Iterator[list[Input]]:
-    """The files that these files, folders and pipes come to, in order."""
+def open_inputs(inputs: Sequence[str | Path], *, fetch: bool = False) -> Iterator[list[Input]]:
+    """The files that these files, folders, pipes and, with `fetch`, addresses come to, in order."""
     with ExitStack() as copies:
-        yield [file for given in inputs for file in _files_of(Path(given), copies)]
+        yield [
+            file
+            for given in inputs
+            for file in (
+                [_download(str(given), copies, fetch)] if is_address(given) else _files_of(Path(given), copies)
+            )
+        ]
+
+
+def _download(address: str, copies: ExitStack, allowed: bool) -> Input:
+    try:
+        if not allowed:
+            raise GistillError(f"{address}: only the gistill command fetches an address. Save the file, and name that.")
+        from gistill.files.fetching import fetch
+
+        with reading(address):
+            return Input(address, fetch(address, _scratch_folder(copies)))
+    except GistillError as error:
+        return Input(address, Path(os.devnull), str(error))
+
+
+def _scratch_folder(copies: ExitStack) -> Path:
+    import tempfile
+
+    return Path(copies.enter_context(tempfile.TemporaryDirectory()))
 
 
 def _files_of(path: Path, copies: ExitStack) -> list[Input]:
@@ -114,9 +127,7 @@ def _is_attachment(path: Path) -> bool:
 
 def _copy_of(pipe: Path, copies: ExitStack) -> Path:
     """A pipe can be read only once, so it is copied to a file, which every reader can take."""
-    import tempfile
-
-    path = Path(copies.enter_context(tempfile.TemporaryDirectory())) / "input"
+    path = _scratch_folder(copies) / "input"
     with nullcontext(sys.stdin.buffer) if str(pipe) == "-" else pipe.open("rb") as source, path.open("wb") as copy:
         while block := source.read(1 << 20):
             copy.write(block)
@@ -129,46 +140,29 @@ def _spoken(name: str) -> str:
 
 
 def _from_file(path: Path, column: str | None) -> Iterator[Document]:
-    reader = _reader_for(path)
+    reader = reader_for(path)
     if reader is None:
         yield from _from_table(path, column)
         return
-    text = reader(path)
-    check_document_size(len(text), path)
-    if not text.strip():
+    document = reader(path)
+    check_document_size(len(document.text), path)
+    if not document.text.strip():
         raise GistillError(f"{path}: no text found. Give a text to summarize.")
-    yield Document(str(path), text, place=str(path))
-
-
-def _reader_for(path: Path) -> Reader | None:
-    """None for a table. The suffix decides; without a known one, the way the file starts."""
-    kind = format_of(path)
-    if kind in READERS or kind in TABLES:
-        return READERS.get(kind)
-    with open_bytes(path) as stream:
-        start = stream.read(4)
-    if kind in UNREAD:
-        raise GistillError(f"{path}: {kind} files are not read. Unpack it, or save it as .docx, PDF or text.")
-    if binary := {b"%PDF": READERS[".pdf"], b"PK\x03\x04": READERS[".docx"]}.get(start):
-        return binary
-    first = "".join(first_lines(path, 1))
-    if PAGE_START.match(first):
-        return READERS[".html"]
-    has_header = HEADER_LINE.fullmatch(first) and find(re.findall(r"\w+", first), DOCUMENT_NAMES)
-    return None if has_header or is_lcsts(path) or holds_json_lines(path) else read_text
+    yield document
 
 
 def _from_table(path: Path, column: str | None) -> Iterator[Document]:
     columns, rows = Columns.of(str(path), read_rows(path, [column]))
-    text_column = columns.document(column or (columns.names[0] if len(columns.names) == 1 else None))
+    text_column, guess = (columns.document(column), None) if column else columns.evident_document()
     id_column = find(columns.names, ["id"])
     row = None
     for row in rows:
         name = id_in(row, id_column) or row.place
+        notice, guess = " ".join(filter(None, (guess, row.notice))) or None, None
         try:
             text, parts = document_in(row, text_column)
-            yield Document(name, text, row.cells, parts=parts, place=row.place)
+            yield Document(name, text, row.cells, parts=parts, place=row.place, notice=notice)
         except GistillError as error:
-            yield Document(name, "", row.cells, str(error))
+            yield Document(name, "", row.cells, str(error), notice=notice)
     if row is None:
         raise GistillError(f"{path}: the table has no rows. Give a text to summarize.")

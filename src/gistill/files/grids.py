@@ -1,11 +1,10 @@
-"""Tables that people edit, CSV and Excel: finding the separator, and the header below any title."""
+"""Tables that people edit, CSV and sheets: finding the separator, and the header below any title."""
 
 import csv
 import math
 import statistics
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 from gistill.files import limits
 from gistill.files.columns import DOCUMENT_NAMES, SUMMARY_NAMES, simplified
 from gistill.files.decoding import read_lines
-from gistill.files.disk import format_of, reading
+from gistill.files.disk import format_of
 from gistill.files.records import Row
 
 Line = tuple[int, Sequence[Any] | None]  # its number, and its cells unless its quotes are broken
@@ -31,46 +30,7 @@ def csv_rows(path: Path, chosen: Sequence[str]) -> Iterator[Row]:
     head = list(islice(lines, LINES_SAMPLED))
     separators = [*(",\t" if format_of(path) == ".csv" else "\t,"), ";", "|", ONE_COLUMN]  # the first wins a tie
     separator = max(separators, key=lambda separator: _fit(head, separator, chosen))
-    yield from _rows(str(path), _split(chain(head, lines), separator), chosen)
-
-
-def excel_rows(path: Path, chosen: Sequence[str]) -> Iterator[Row]:
-    """The first sheet that has the wanted columns, or else the first with anything on it."""
-    with _filled_sheets(path) as sheets:
-        best = max(
-            sheets,
-            key=lambda sheet: max(_known(row, chosen) for row in islice(sheet.iter_rows(), HEADER_WITHIN)),
-            default=None,
-        )
-        if best:
-            yield from _sheet_rows(path, best, chosen)
-
-
-def excel_tabs(path: Path, chosen: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:
-    """The name and rows of every sheet with anything on it."""
-    with _filled_sheets(path) as sheets:
-        for sheet in sheets:
-            yield sheet.name, list(_sheet_rows(path, sheet, chosen))
-
-
-@contextmanager
-def _filled_sheets(path: Path) -> Iterator[Iterator[Any]]:
-    from python_calamine import CalamineWorkbook
-
-    with reading(path):
-        limits.check_archive_size(path)
-        with CalamineWorkbook.from_path(path) as book:
-            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
-            yield (sheet for sheet in sheets if sheet.height)
-
-
-def _sheet_rows(path: Path, sheet: Any, chosen: Sequence[str]) -> Iterator[Row]:
-    # Excel keeps every number as a float, so that the id 7 would come back as 7.0.
-    rows = (
-        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-        for row in sheet.iter_rows()
-    )
-    return _rows(str(path), enumerate(rows, 1), chosen)
+    yield from grid_rows(str(path), _split(chain(head, lines), separator), chosen)
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
@@ -84,10 +44,13 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
             taken.append(line)
             yield line[1]
 
+    width = 0  # of the row above
     while True:
         cells: list[str] | None
         try:
             cells = next(csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True))
+            if len(taken) > 1 and separator == "\t" and _are_rows(taken, width or len(cells)):
+                raise csv.Error
         except StopIteration:
             return
         except csv.Error:
@@ -95,7 +58,14 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
             # Tab-separated corpora are mostly written without quoting, and a text may open with a quotation.
             cells = taken[0][1].rstrip("\r\n").split(separator) if separator in ("\t", ONE_COLUMN) else None
         yield taken[0][0], cells
+        width = len(cells) if cells and len(cells) > 1 else width
         taken.clear()
+
+
+def _are_rows(lines: list[tuple[int, str]], width: int) -> bool:
+    """Whether what looks like one quoted cell is whole rows, between a quotation's start and another's end."""
+    tabs = [line.count("\t") for _, line in lines if line.strip()]
+    return width > 1 and len(tabs) > 1 and tabs[0] == tabs[-1] == statistics.median_high(tabs) == width - 1
 
 
 def _fit(head: list[str], separator: str, chosen: Sequence[str]) -> tuple[float, ...]:
@@ -103,8 +73,8 @@ def _fit(head: list[str], separator: str, chosen: Sequence[str]) -> tuple[float,
     rows = [cells for _, cells in _split(head, separator) if cells and _filled(cells)]
     if not rows:
         return (0, 0, 0)
-    header = max(rows[:HEADER_WITHIN], key=lambda cells: _known(cells, chosen))
-    named, several = _known(header, chosen)
+    header = max(rows[:HEADER_WITHIN], key=lambda cells: known_names(cells, chosen))
+    named, several = known_names(header, chosen)
     if named:
         return named, several, (len(header) > 1) + (separator == ONE_COLUMN) / 2
     # Short lines at the top may be titles.
@@ -123,14 +93,15 @@ def _is_prose(filled: list[str]) -> bool:
     return any(len(text) > LONGEST_NAME or (len(text) > 4 and text.endswith(tuple(".。!！"))) for text in filled)
 
 
-def _known(cells: Sequence[Any], chosen: Sequence[str]) -> tuple[int, bool]:
+def known_names(cells: Sequence[Any], chosen: Sequence[str]) -> tuple[int, bool]:
     """How much a line looks like the header: its known names, and whether it is more than a title."""
     filled = _filled(cells)
     # A number chooses a column of a table without a header, and must not match a cell.
     wanted = {simplified(name) for name in chosen if not name.isdigit()}
     short = {simplified(text) for text in filled if len(text) <= LONGEST_NAME or text in chosen}
     names = short & {*DOCUMENT_NAMES, *SUMMARY_NAMES, "id", *wanted}
-    if len(names) == 1 and not names & wanted and _is_prose(filled):
+    has_sentence = any(len(text) > LONGEST_NAME and text.endswith(tuple(".。!！")) for text in filled)
+    if not names & wanted and (_is_prose(filled) if len(names) == 1 else has_sentence and "id" not in names):
         return 0, False  # a row with "article" in a column of kinds
     return len(names), bool(names) and len(filled) > 1
 
@@ -140,9 +111,11 @@ def _find_header(head: list[Line], chosen: Sequence[str]) -> tuple[int, Sequence
     lines = [(number, cells) for number, cells in head if cells and _filled(cells)]
     if not lines:
         return 0, ()
-    number, header = max(lines, key=lambda line: _known(line[1], chosen))
-    if _known(header, chosen)[0]:
-        return number, header
+    number, header = max(lines, key=lambda line: known_names(line[1], chosen))
+    if known_names(header, chosen)[0]:
+        # A row may hold more known words than its header, as "article" and "text" in columns of kinds.
+        above = [line for line in lines if line[0] < number and _may_head(line[1], header)]
+        return above[-1] if above and not set(chosen) & set(_filled(header)) else (number, header)
     # Names that we do not know: the first line that is no title, if it is unlike the prose below it.
     width = min(2, statistics.median_high(len(_filled(cells)) for _, cells in lines))
     (number, header), *below = dropwhile(lambda line: len(_filled(line[1])) < width, lines)
@@ -151,6 +124,13 @@ def _find_header(head: list[Line], chosen: Sequence[str]) -> tuple[int, Sequence
     if not _is_prose(_filled(header)) and longest <= usual / 2:
         return number, header
     return (0 if any(_is_prose(_filled(cells)) for above, cells in lines if above < number) else number - 1), ()
+
+
+def _may_head(cells: Sequence[Any], row: Sequence[Any]) -> bool:
+    filled, values = _filled(cells), _filled(row)
+    is_data = any(not text[0].isalpha() or text.count(" ") > 3 for text in values)
+    are_names = all(text[0].isalpha() and text.count(" ") < 3 for text in filled) and not set(filled) & set(values)
+    return len(filled) >= len(values) > 1 and is_data and are_names and not _is_prose(filled)
 
 
 def _names(header: Sequence[Any], width: int) -> list[str]:
@@ -162,7 +142,7 @@ def _names(header: Sequence[Any], width: int) -> list[str]:
     return names
 
 
-def _rows(table: str, lines: Iterator[Line], chosen: Sequence[str]) -> Iterator[Row]:
+def grid_rows(table: str, lines: Iterator[Line], chosen: Sequence[str]) -> Iterator[Row]:
     # A line of empty cells is an empty row, but one empty cell is a blank text in a list of texts.
     lines = ((number, cells) for number, cells in lines if cells is None or len(cells) == 1 or _filled(cells))
     head = list(islice(lines, HEADER_WITHIN))

@@ -1,13 +1,14 @@
 """How large an input may be. The limits lie far above real use; tables that stream may have any length."""
 
-from pathlib import Path
-
 from gistill.errors import GistillError, UnfitText
 
 MAX_DOCUMENT_CHARS = 2_000_000
 MAX_FILE_BYTES = 200_000_000  # of a file that has to be read whole
-MAX_UNPACKED_BYTES = 500_000_000  # of a Word or Excel file, which are zip archives
+MAX_UNPACKED_BYTES = 500_000_000  # of an office file or a book, which are zip archives
 MAX_LINE_CHARS = 20_000_000  # of one line of a table: room for the longest document in JSON escapes
+MAX_FETCH_BYTES = 50_000_000  # of a download, after decompression
+MAX_FETCH_SECONDS = 30  # for all of it, with its redirects
+MAX_REDIRECTS = 10
 
 
 def check_document_size(characters: int, place: object) -> None:
@@ -25,15 +26,9 @@ def check_file_size(size: int, place: object) -> None:
         )
 
 
-def check_archive_size(path: Path) -> None:
-    """Go by the archive's own index, so that nothing is unpacked before the refusal."""
-    import zipfile
-
-    check_file_size(path.stat().st_size, path)
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise GistillError(
-                    f"{path}: unpacked, it is over the limit of {MAX_UNPACKED_BYTES:,} bytes. "
-                    "Split it, or save it as text or CSV."
-                )
+def check_unpacked_size(size: int, place: object) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise GistillError(
+            f"{place}: unpacked, it is over the limit of {MAX_UNPACKED_BYTES:,} bytes. "
+            "Split it, or save it as text or CSV."
+        )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gistill.errors import GistillError
-from gistill.files.disk import cause_of, files_under, reading
+from gistill.files.disk import cause_of, files_under, is_address, reading
 
 MODEL_FILES = ("config.json", "model.safetensors")
 
@@ -14,7 +14,7 @@ def refuse_overwrite(output: Path, inputs: Iterable[str | os.PathLike[str]]) -> 
     """Raise if writing the file or folder `output` could harm an input or a model, links included."""
     with reading(output):
         real = output.resolve()
-        for path in map(Path, inputs):
+        for path in (Path(given) for given in inputs if not is_address(given)):
             if str(path) != "-" and (harm := _harm(real, path)):
                 raise GistillError(f"{output} {harm} {path}. Choose another output.")
         # A model in the hub's cache is a folder of links, so the name counts as well as its target.

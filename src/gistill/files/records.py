@@ -48,6 +48,7 @@ class Row:
     place: str  # "file:line"
     cells: dict[str, Any] = field(default_factory=dict)
     error: str | None = None  # "place: cause"
+    notice: str | None = None  # about the whole table, on its first row
 
     @classmethod
     def of(cls, record: object, place: str) -> "Row":

@@ -23,12 +23,14 @@ VALUE_START = re.compile(r"\[\s*\{|[\[{]$")
 
 def read_rows(path: Path, chosen: Sequence[str | None] = ()) -> Iterator[Row]:
     """The rows of a table, in order. The `chosen` column names help to find a header."""
-    from gistill.files.grids import csv_rows, excel_rows
+    from gistill.files.grids import csv_rows
 
     kind, names = format_of(path), [name for name in chosen if name]
     if kind == ".parquet":
         rows = _parquet_rows(path)
-    elif kind in EXCEL:
+    elif kind in EXCEL or _is_zipped(path):
+        from gistill.files.workbooks import excel_rows
+
         rows = excel_rows(path, names)
     elif kind in (".json", *JSON_LINES):
         rows = _json_rows(path) if _is_one_json_value(path) else _json_lines_rows(path)
@@ -37,6 +39,11 @@ def read_rows(path: Path, chosen: Sequence[str | None] = ()) -> Iterator[Row]:
     else:
         rows = lcsts_rows(path) if is_lcsts(path) else csv_rows(path, names)
     yield from rows
+
+
+def _is_zipped(path: Path) -> bool:
+    with open_bytes(path) as stream:
+        return stream.read(4) == b"PK\x03\x04"
 
 
 def holds_json_lines(path: Path) -> bool:
@@ -92,5 +99,35 @@ def _parquet_rows(path: Path) -> Iterator[Row]:
         # Without a buffer size PyArrow loads a whole row group, which may be the whole file.
         file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
         batches = file.iter_batches(PARQUET_BATCH_ROWS, use_threads=False)
-        for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
+        for number, record in enumerate((record for batch in batches for record in _batch_records(batch)), 1):
             yield Row.of(record, f"{path}:{number}")
+
+
+def _batch_records(batch: Any) -> list[dict[str, Any]]:
+    """Python's times have no nanoseconds, so a column that uses them comes as text."""
+    import pyarrow
+
+    columns = []
+    for column in batch.columns:
+        if "[ns" in str(column.type):
+            try:
+                column = column.cast(_with_times_as(column.type, None))
+            except pyarrow.ArrowInvalid:
+                column = column.cast(_with_times_as(column.type, pyarrow.string()))
+        columns.append(column)
+    return pyarrow.RecordBatch.from_arrays(columns, batch.schema.names).to_pylist()
+
+
+def _with_times_as(kind: Any, text: Any) -> Any:
+    """The type with its times in nanoseconds, at any depth, as `text` or else in microseconds."""
+    import pyarrow
+
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct([field.with_type(_with_times_as(field.type, text)) for field in kind])
+    if pyarrow.types.is_list(kind) or pyarrow.types.is_large_list(kind):
+        return pyarrow.large_list(_with_times_as(kind.value_type, text))
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    if pyarrow.types.is_timestamp(kind):
+        return text or pyarrow.timestamp("us", kind.tz)
+    return text or (pyarrow.duration("us") if pyarrow.types.is_duration(kind) else pyarrow.time64("us"))

@@ -11,9 +11,9 @@ from gistill.evaluation.rating.criteria import CRITERIA, HEADINGS, ITEM, SCALE
 from gistill.evaluation.rating.key import KEY_FILE, Item, Key
 from gistill.files.columns import simplified
 from gistill.files.disk import files_under, format_of
-from gistill.files.grids import excel_tabs
 from gistill.files.records import Row
 from gistill.files.tables import EXCEL, TABLES, read_rows
+from gistill.files.workbooks import excel_tabs
 
 Scores = dict[tuple[Item, str], int]  # by item and criterion
 
