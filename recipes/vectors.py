@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from gistill.summarizing.locating import BUNDLED, load_model
+
 from gistill.training.vectors import load_vectors
 
 

@@ -19,6 +19,10 @@ def train(
     ] = None,
     size: Annotated[str | None, Option(help="small (the default) or paper.", rich_help_panel=_MODEL)] = None,
     init: Annotated[str | None, Option(help="A model to fine-tune, such as en.", rich_help_panel=_MODEL)] = None,
+    base: Annotated[
+        str | None,
+        Option(help="A pretrained T5 to build on, such as google/flan-t5-small.", rich_help_panel=_MODEL),
+    ] = None,
     config: Annotated[Path | None, Option(help="A TOML file of settings.", rich_help_panel=_MODEL)] = None,
     changes: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="One setting; repeatable.", rich_help_panel=_MODEL)
@@ -52,6 +56,7 @@ def train(
         preset=preset,
         size=size,
         init=init,
+        base=base,
         minutes=minutes,
         epochs=epochs,
         steps=steps,

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
 
 import numba
 import torch
@@ -9,8 +11,14 @@ from numpy import float32 as f32
 
 # Everything of fast-math but its assumption that no value is infinite: padding has a bias of -inf.
 _FAST = {"reassoc", "contract", "arcp", "nsz", "afn"}
-kernel = numba.njit(nogil=True, cache=True, fastmath=_FAST, error_model="numpy")
 _inlined = numba.njit(inline="always", fastmath=_FAST, error_model="numpy")
+
+
+def kernel(loop: Callable[..., Any]) -> Callable[..., Any]:
+    compiled = numba.njit(nogil=True, fastmath=_FAST, error_model="numpy")(loop)
+    with suppress(RuntimeError):  # With a read-only install and home, it is compiled anew in each run.
+        compiled.enable_caching()
+    return compiled
 
 
 def over_rows(loop: Callable[..., None], *tensors: torch.Tensor) -> None:

@@ -59,20 +59,37 @@ class AdditiveAttention(nn.Module):
         self.coverage = nn.Parameter(torch.zeros(width)) if settings.coverage else None
         self.trail = TrailBias(query_size) if settings.trail else None
 
-    def _bias(self, state: Tensor, mask: Tensor, trail: Tensor | None) -> Tensor:
-        padding = torch.where(mask, 0.0, -torch.inf)[:, None].expand(-1, state.shape[1], -1)
-        return padding if self.trail is None else padding + self.trail(state, trail)
+    def _bias(self, state: Tensor, mask: Tensor, trail: Tensor | None, prior: Tensor | None) -> Tensor:
+        """`prior` [batch, n, source] is a pretrained base's opinion of each place."""
+        bias = torch.where(mask, 0.0, -torch.inf)[:, None].expand(-1, state.shape[1], -1)
+        bias = bias if prior is None else bias + prior
+        return bias if self.trail is None else bias + self.trail(state, trail)
 
     def forward(
-        self, keys: Tensor, mask: Tensor, state: Tensor, trail: Tensor | None, covered: Tensor | None = None
+        self,
+        keys: Tensor,
+        mask: Tensor,
+        state: Tensor,
+        trail: Tensor | None,
+        covered: Tensor | None = None,
+        prior: Tensor | None = None,
     ) -> Tensor:
         """One step for each of state [batch, beams, size], given the attention `covered` so far."""
         coverage = None if self.coverage is None or covered is None else (covered, self.coverage)
         return (
-            additive_scores(keys, self.query(state), self.vector, coverage) + self._bias(state, mask, trail)
+            additive_scores(keys, self.query(state), self.vector, coverage) + self._bias(state, mask, trail, prior)
         ).softmax(-1)
 
-    def scan(self, keys: Tensor, mask: Tensor, states: Tensor, trail: Tensor | None, steps: Tensor) -> Tensor:
+    def scan(
+        self,
+        keys: Tensor,
+        mask: Tensor,
+        states: Tensor,
+        trail: Tensor | None,
+        steps: Tensor,
+        prior: Tensor | None = None,
+    ) -> Tensor:
         """All steps of states [batch, target, size] in order."""
         weight = torch.zeros_like(self.vector) if self.coverage is None else self.coverage
-        return coverage_scan(keys, self.query(states), self.vector, weight, self._bias(states, mask, trail), steps)
+        bias = self._bias(states, mask, trail, prior)
+        return coverage_scan(keys, self.query(states), self.vector, weight, bias, steps)

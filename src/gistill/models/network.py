@@ -16,7 +16,7 @@ from gistill.models.inputs import CUES
 from gistill.models.output import Output
 from gistill.models.rows import Rows
 from gistill.models.salience import SalienceHead
-from gistill.models.trail import TrailReader, extend_trail
+from gistill.models.trail import TrailReader, extend_trail, trail_of_each_step
 from gistill.models.transformer_decoder import TransformerDecoder
 from gistill.settings import ModelSettings
 from gistill.text.vocabulary import PAD, START, UNKNOWN, Vocabulary
@@ -59,7 +59,7 @@ class State(Rows):
 @dataclass(frozen=True)
 class Step:
     log_probs: Tensor  # [batch, beams, generated + own words]
-    state: State
+    state: Rows
     signals: dict[str, Tensor]  # the copy gate, attention and gist, for whoever wants a trace
 
 
@@ -157,12 +157,7 @@ class Network(nn.Module):
         """
         previous = F.pad(target[:, :-1], (1, 0), value=START)
         mask = target != PAD if mask is None else mask
-        trail = None
-        if self.trail:
-            steps = [torch.zeros_like(memory.copies[:, None], dtype=torch.int8)]
-            for tokens in previous.split(1, dim=1):
-                steps.append(extend_trail(steps[-1], memory.copies, tokens))
-            trail = torch.cat(steps[1:], dim=1)
+        trail = trail_of_each_step(memory.copies, previous) if self.trail else None
         inputs = self._inputs(memory, previous, trail)
         decoded = self.decoder.teacher_force(memory.source, memory.keys, inputs, trail, mask)
         generating = self.output.generating(decoded.features, inputs)

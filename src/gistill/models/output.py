@@ -12,6 +12,26 @@ from gistill.settings import ModelSettings
 _FLOOR = 1e-12
 
 
+def mix_all(scores: Tensor, generating: Tensor, attention: Tensor, copies: Tensor, own_words: Tensor) -> Tensor:
+    """Eq. 5 for the vocabulary's log-probabilities `scores` [batch, n, generated], which it overwrites."""
+    generating, places = generating[..., None], copies[:, None].expand_as(attention)
+    never = scores.new_full((*scores.shape[:2], own_words.shape[1]), -torch.inf)
+    scores = torch.cat([scores.add_((generating + _FLOOR).log()), never], dim=2)
+    generated = scores.gather(2, places).exp()
+    # A word's places all get the sum over them.
+    mixed = scores.scatter_(2, places, generated).scatter_add_(2, places, attention * (1 - generating))
+    return scores.scatter_(2, places, (mixed.gather(2, places) + _FLOOR).log())
+
+
+def mix_targets(
+    generated: Tensor, generating: Tensor, attention: Tensor, copies: Tensor, target: Tensor, mask: Tensor
+) -> Tensor:
+    """The log of Eq. 5 for `target[mask]`, given the vocabulary's probability of each."""
+    copied = (attention * (copies[:, None] == target[..., None])).sum(2)[mask]
+    gate = generating[mask]
+    return (gate * generated + (1 - gate) * copied + _FLOOR).log()
+
+
 class Output(nn.Module):
     """Methods take `table`, the embeddings: a tied model scores words by them."""
 
@@ -50,13 +70,7 @@ class Output(nn.Module):
         scores = F.linear(hidden, self._word_vectors(table), self.bias).float().log_softmax(2)
         if generating is None or attention is None:
             return scores
-        generating, places = generating[..., None], copies[:, None].expand_as(attention)
-        never = scores.new_full((*scores.shape[:2], own_words.shape[1]), -torch.inf)
-        scores = torch.cat([scores.add_((generating + _FLOOR).log()), never], dim=2)
-        generated = scores.gather(2, places).exp()
-        # A word's places all get the sum over them.
-        mixed = scores.scatter_(2, places, generated).scatter_add_(2, places, attention * (1 - generating))
-        return scores.scatter_(2, places, (mixed.gather(2, places) + _FLOOR).log())
+        return mix_all(scores, generating, attention, copies, own_words)
 
     def targets_only(
         self,
@@ -79,8 +93,6 @@ class Output(nn.Module):
         log_probs = logits - normalizer
         uniform = (hidden * vectors.mean(0)).sum(1) + self.bias.mean() - normalizer
         if generating is not None and attention is not None:
-            copied = (attention * (copies[:, None] == target[..., None])).sum(2)[mask]
-            gate = generating[mask]
-            log_probs = (gate * log_probs.exp() * (known == wanted) + (1 - gate) * copied + _FLOOR).log()
+            log_probs = mix_targets(log_probs.exp() * (known == wanted), generating, attention, copies, target, mask)
         zeros = torch.zeros_like(target, dtype=torch.float)
         return zeros.masked_scatter(mask, log_probs), zeros.masked_scatter(mask, uniform)

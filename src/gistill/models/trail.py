@@ -19,6 +19,14 @@ def extend_trail(trail: Tensor, copies: Tensor, tokens: Tensor) -> Tensor:
     return (F.pad(trail[..., :-1], (1, 0)) + 1).clamp_(max=LONGEST_RUN) * (copies[:, None] == tokens[..., None])
 
 
+def trail_of_each_step(copies: Tensor, previous: Tensor) -> Tensor:
+    """[batch, target, source], after each of the output ids `previous` [batch, target]."""
+    steps = [torch.zeros_like(copies[:, None], dtype=torch.int8)]
+    for tokens in previous.split(1, dim=1):
+        steps.append(extend_trail(steps[-1], copies, tokens))
+    return torch.cat(steps[1:], dim=1)
+
+
 class TrailReader(nn.Module):
     """The encoder's state where the last token was most likely copied from, as an addition to its embedding."""
 

@@ -5,6 +5,12 @@ from typing import Any
 from gistill.settings import Settings
 from gistill.text.vocabulary import Vocabulary
 
+_SEEN_BY_FLAN = (
+    "- FLAN-T5 has itself learned from several public training sets, among them CNN/DailyMail's, XSum's, Gigaword's "
+    "and SAMSum's (Chung et al., 2022). Scores on such data flatter it."
+)
+_SEEN_BY_A_BASE = "- The base may have learned from public training sets, such as CNN/DailyMail's. See its own card."
+
 
 def _code(text: str) -> str:
     """A user's file name stays text in Markdown."""
@@ -13,12 +19,19 @@ def _code(text: str) -> str:
 
 def model_card(settings: Settings, vocabulary: Vocabulary, record: dict[str, Any], parameters: int) -> str:
     model = settings.model
+    base, gist = settings.base, f"gist `{model.gist}`, {'with' if model.copying else 'without'} copying."
+    parts = f"- {parameters:,} parameters: encoder `{model.encoder}`, decoder `{model.decoder}`, {gist}"
+    if base.name:
+        parts = (
+            f"- It is built on {_code(base.name)} at revision {_code(base.revision or 'main')}, which is not in this "
+            "folder and has its own terms.\n"
+            f"- {parameters:,} trained parameters: changes of rank {base.rank} to the base's layers, {gist}"
+        )
     lines = [
         "---\nlibrary_name: gistill\npipeline_tag: summarization\n---\n",
         f"# A Gistill summarizer for {vocabulary.script} script\n",
         "```sh\ngistill summarize article.txt --model THIS_FOLDER\n```\n",
-        f"- {parameters:,} parameters: encoder `{model.encoder}`, decoder `{model.decoder}`, gist `{model.gist}`, "
-        f"{'with' if model.copying else 'without'} copying.",
+        parts,
         f"- It knows {len(vocabulary):,} tokens and has a window of {model.source_tokens:,}.",
         "- `config.json` holds every setting.",
     ]
@@ -31,6 +44,8 @@ def model_card(settings: Settings, vocabulary: Vocabulary, record: dict[str, Any
         ]
     if record.get("init"):
         lines.append(f"- Fine-tuned from {_code(record['init'])}, whose own card names its data.")
+    if base.name:
+        lines.append(_SEEN_BY_FLAN if "flan" in base.name.lower() else _SEEN_BY_A_BASE)
     if settings.training.vectors:
         lines.append(f"- The embeddings started from {_code(settings.training.vectors)}.")
     if "terms" in record:

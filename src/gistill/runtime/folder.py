@@ -38,8 +38,11 @@ class Stored:
         """Each file is replaced whole. Within one run they all fit each other, so any mix of old and new loads."""
         folder.mkdir(parents=True, exist_ok=True)
         config = {"gistill_format": FORMAT, "settings": as_dict(self.settings), "record": self.record}
-        write_atomically(folder / VOCABULARY, json.dumps(asdict(self.vocabulary), ensure_ascii=False).encode())
-        save_arrays(folder / WEIGHTS, self.weights, {})
+        notes = {}
+        if not self.settings.base.name:  # A base brings its own vocabulary.
+            write_atomically(folder / VOCABULARY, json.dumps(asdict(self.vocabulary), ensure_ascii=False).encode())
+            notes["words"] = _words_checksum(self.vocabulary)
+        save_arrays(folder / WEIGHTS, self.weights, notes)
         write_atomically(folder / CONFIG, json.dumps(config, ensure_ascii=False, indent=2).encode() + b"\n")
         parameters = sum(weight.size for weight in self.weights.values())
         write_atomically(folder / CARD, model_card(self.settings, self.vocabulary, self.record, parameters).encode())
@@ -52,13 +55,19 @@ class Stored:
             config = json.loads(path.read_bytes())
             _check_format(path, config)
             settings, record = _settings(path, config["settings"]), config["record"]
+        weights, notes = load_arrays(folder / WEIGHTS)
+        if settings.base.name:
+            from gistill.runtime.base import open_base
+
+            return cls(settings, open_base(settings.base.name, settings.base.revision).vocabulary, weights, record)
         vocabulary = read_vocabulary(folder)
-        weights, _ = load_arrays(folder / WEIGHTS)
         if (len(weights.get("embedding.weight", ())), len(weights.get("output.bias", ()))) != (
             len(vocabulary),
             vocabulary.generated,
         ):
             raise misfit(folder)
+        if "words" in notes and notes["words"] != _words_checksum(vocabulary):
+            raise _damaged(folder / VOCABULARY, f"its words or their order are not those of {WEIGHTS}")
         return cls(settings, vocabulary, weights, record)
 
 
@@ -91,6 +100,10 @@ def _checksum(arrays: Arrays) -> str:
     for name in sorted(arrays):
         total = zlib.crc32(arrays[name].data, total)
     return f"{total:08x}"
+
+
+def _words_checksum(vocabulary: Vocabulary) -> str:
+    return f"{zlib.crc32(' '.join(vocabulary.words).encode()):08x}"
 
 
 @contextmanager

@@ -5,7 +5,8 @@ A graph holds no weights. It reads them from the folder's one copy, laid end to 
 
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -53,21 +54,31 @@ class Named(dict[str, np.ndarray]):
         return Named({name: array for name, array in self.items() if name.startswith(prefix)})
 
 
+def onnx_runtime() -> Any:
+    # Or ONNX Runtime reports each use to its makers. It reads this when it is imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # for a program that imported it first
+    return onnxruntime
+
+
 class Session:
     """It has no threads of its own, so its numbers never depend on the cores, and a process may fork."""
 
-    def __init__(self, graph: bytes, weights: Arrays) -> None:
-        # Or ONNX Runtime reports each use to its makers. It reads this when it is imported.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()  # for a program that imported it first
+    def __init__(self, graph: bytes | Path, weights: Arrays | None = None, keep_at: Path | None = None) -> None:
+        """`keep_at` gets the graph with all that depends on the weights alone worked out. That needs no `weights`."""
+        onnxruntime = onnx_runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every length of text.
         options.log_severity_level = 4  # Errors are raised, and need not be printed too.
-        joined: Any = np.concatenate([weights[name].ravel() for name in sorted(weights)], dtype=np.float32)
-        options.add_external_initializers_from_files_in_memory([weights_name(weights)], [joined], [joined.nbytes])
+        if weights:
+            joined: Any = np.concatenate([weights[name].ravel() for name in sorted(weights)], dtype=np.float32)
+            options.add_external_initializers_from_files_in_memory([weights_name(weights)], [joined], [joined.nbytes])
+        if keep_at:
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC  # for any CPU
+            options.optimized_model_filepath = str(keep_at)
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._outputs = [value.name for value in self._session.get_outputs()]
@@ -85,17 +96,25 @@ class GraphEngine:
         for name, graph in self._graphs.items():
             if sealed(graph[: -len(_SEAL % 0)], name, stored.settings.model) != graph:
                 raise self._damaged(name, "it is damaged, or another model's")
-            if weights_name(stored.weights).encode() not in graph:
+            # A base's graphs name its weights too, and are held to them when they are opened.
+            if not stored.settings.base.name and weights_name(stored.weights).encode() not in graph:
                 raise self._damaged(name, "it does not fit the weights")
 
     def _damaged(self, name: str, cause: str) -> GistillError:
         return GistillError(f"{self._folder / name} cannot be run ({cause}). Run: gistill export {self._folder}")
 
-    def _open(self, name: str) -> Session:
+    @contextmanager
+    def _running(self, name: str) -> Iterator[None]:
         try:
-            return Session(self._graphs[name], self._weights)
+            yield
+        except GistillError:
+            raise
         except Exception as error:  # The library's errors share no narrower class.
             raise self._damaged(name, cause_of(error)) from error
+
+    def _open(self, name: str) -> Session:
+        with self._running(name):
+            return Session(self._graphs[name], self._weights)
 
     @cached_property
     def _scorer(self) -> Session:

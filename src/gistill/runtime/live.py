@@ -11,12 +11,19 @@ from torch import Tensor
 
 from gistill.models.batch import Sources
 from gistill.models.inputs import Inputs
-from gistill.models.network import Memory, Network, State
+from gistill.models.network import Memory, Network
+from gistill.models.rows import Rows
+from gistill.models.tuned import TunedNetwork
+from gistill.runtime.base import base_of
 from gistill.runtime.engine import Encoding, Step
 from gistill.runtime.folder import Arrays, Stored, misfit
+from gistill.runtime.tuned_writer import TunedWriter
 from gistill.runtime.writer import NetworkWriter
 from gistill.settings import Settings
+from gistill.text.subwords import PieceTokenizer
 from gistill.text.vocabulary import Tokenizer, Vocabulary
+
+AnyNetwork = Network | TunedNetwork
 
 
 def as_arrays(tensors: Mapping[str, Tensor]) -> Arrays:
@@ -30,8 +37,8 @@ def as_tensors(arrays: Arrays) -> dict[str, Tensor]:
 class LiveEngine:
     threads = 1  # torch spreads each call over the cores by itself
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
+    def __init__(self, network: AnyNetwork) -> None:
+        self.network: Any = network
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.as_tensor(array, device=self.network.device)
@@ -50,7 +57,7 @@ class LiveEngine:
         return Encoding(len(memory.copies), memory, self.network.start(memory))
 
     @torch.no_grad()
-    def step(self, memory: Memory, state: State, tokens: np.ndarray) -> Step:
+    def step(self, memory: Rows, state: Rows, tokens: np.ndarray) -> Step:
         step = self.network.step(memory, state, self._tensor(tokens))
         signals = as_arrays({name: signal.float() for name, signal in step.signals.items()})
         return Step(step.log_probs.cpu().numpy(), step.state, signals)
@@ -60,11 +67,14 @@ class LiveEngine:
 class Model:
     settings: Settings
     vocabulary: Vocabulary
-    network: Network
+    network: AnyNetwork
     record: dict[str, Any] = field(default_factory=dict)  # how it was trained, for the card
 
     @classmethod
     def new(cls, settings: Settings, vocabulary: Vocabulary) -> "Model":
+        if base := base_of(settings):
+            weights = {name: torch.from_numpy(array) for name, array in base.weights().items()}
+            return cls(settings, vocabulary, TunedNetwork(settings, weights))
         return cls(settings, vocabulary, Network(settings.model, vocabulary))
 
     @classmethod
@@ -72,7 +82,7 @@ class Model:
         stored = Stored.read(folder)
         # Loading a model should not disturb the caller's random numbers.
         with torch.random.fork_rng(devices=[]):
-            network = Network(stored.settings.model, stored.vocabulary)
+            network = cls.new(stored.settings, stored.vocabulary).network
         try:
             network.load_state_dict(as_tensors(stored.weights))
         except RuntimeError as error:
@@ -84,9 +94,11 @@ class Model:
         Stored(self.settings, self.vocabulary, weights, self.record).write(folder)
 
     @property
-    def tokenizer(self) -> Tokenizer:
+    def tokenizer(self) -> Tokenizer | PieceTokenizer:
         return self.writer.tokenizer
 
     @property
-    def writer(self) -> NetworkWriter:
+    def writer(self) -> NetworkWriter | TunedWriter:
+        if base := base_of(self.settings):
+            return TunedWriter(self.settings, base, LiveEngine(self.network))
         return NetworkWriter(self.settings, self.vocabulary, LiveEngine(self.network))

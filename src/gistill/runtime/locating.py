@@ -1,10 +1,12 @@
 """From what a user calls a model to the scorer and the writer for each script."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gistill.errors import GistillError, UnfitText, require
 from gistill.runtime.cores import usable_cores
@@ -12,12 +14,17 @@ from gistill.runtime.folder import CONFIG, VOCABULARY, Stored, read_vocabulary
 from gistill.runtime.graphs import GraphEngine, graph_names
 from gistill.runtime.protocols import Scorer, Traits, Writer
 from gistill.runtime.writer import NetworkWriter
-from gistill.settings.options import check_device, check_model
+from gistill.settings.options import Options, check_device, check_model
+from gistill.text.languages import language_of
 from gistill.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from gistill.runtime.tuned_writer import TunedWriter
 
 BUNDLED = {"Latin": "en", "Chinese": "zh"}
 _BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
-_HEADLINE_UP_TO = {"zh": 200}  # characters: one line cannot stand for more
+_HEADLINE, _ABSTRACTIVE = "en-headline", "en-abstractive"
+_HEADLINE_UP_TO = {"zh": 200, _HEADLINE: sys.maxsize}  # characters: one line cannot stand for more
 # A model can work with a text of which this much is in its script.
 _READABLE_SHARE = 0.25
 
@@ -30,6 +37,7 @@ class Models:
     name: str = "bundled"
     device: str = "cpu"
     threads: int = 1
+    english: str = "en"  # the bundled model that writes English
 
     @classmethod
     def load(cls, model: str | Path | None, device: str, threads: int | None) -> "Models":
@@ -42,10 +50,31 @@ class Models:
         if model in BUNDLED.values():
             return cls(_bundled(str(model), device, threads), str(model), device, threads)
         if folder := own_folder(model):
-            return cls(_network(folder, device, threads), str(model), device, threads)
+            return cls(open_writer(folder, device, threads), str(model), device, threads)
         from gistill.runtime.hub import HubWriter
 
         return cls(HubWriter.load(str(model), device, threads), str(model), "cpu", threads)
+
+    def asked_for(self, options: Options) -> "Models":
+        """--headline and --abstractive each have an English writer, which is loaded when an English text needs it."""
+        english = _HEADLINE if options.headline else _ABSTRACTIVE if options.abstractive else None
+        if english and (self.named is None or self.name == "en"):
+            return replace(self, named=None, english=english)
+        return replace(self, english=english) if english and self.name == "zh" else self
+
+    def check_language(self, script: str, text: str) -> None:
+        """The bundled writers know English, and Chinese headlines."""
+        if script == "Chinese" and self.english == _ABSTRACTIVE:
+            raise UnfitText(
+                "--abstractive writes English only. For Chinese, --headline writes one line, "
+                "and without either you get the text's own best sentences."
+            )
+        if script == "Latin" and self.english != "en" and (language := language_of(text)) not in ("en", "und"):
+            flag = "--headline" if self.english == _HEADLINE else "--abstractive"
+            raise UnfitText(
+                f'{flag} cannot write in the language of this text ("{language}"). '
+                "Leave it out to get the text's own best sentences, or name a writer with --model."
+            )
 
     @property
     def texts_at_once(self) -> int:
@@ -58,7 +87,7 @@ class Models:
         return self.named.network is not None and isinstance(self.named.network.engine, GraphEngine)
 
     def writer(self, script: str) -> Writer:
-        return self.named or _bundled(BUNDLED[script], self.device, self.threads)
+        return self.named or _bundled(self.english if script == "Latin" else BUNDLED[script], self.device, self.threads)
 
     def scorer(self, script: str) -> Scorer:
         """Without a head for this script, the bundled Latin one still weighs words by place and repetition."""
@@ -117,14 +146,18 @@ def english_vocabulary() -> Vocabulary:
 
 
 @cache
-def _bundled(name: str, device: str, threads: int) -> NetworkWriter:
-    return replace(_network(_BUNDLED_FOLDER / name, device, threads), headline_up_to=_HEADLINE_UP_TO.get(name))
+def _bundled(name: str, device: str, threads: int) -> "NetworkWriter | TunedWriter":
+    return replace(open_writer(_BUNDLED_FOLDER / name, device, threads), headline_up_to=_HEADLINE_UP_TO.get(name))
 
 
-def _network(folder: Path, device: str, threads: int) -> NetworkWriter:
+def open_writer(folder: Path, device: str = "cpu", threads: int = 1) -> "NetworkWriter | TunedWriter":
     """On its graphs, unless it has none or a GPU is asked for."""
     stored, on_gpu = Stored.read(folder), device.startswith("cuda")
     if not on_gpu and all((folder / name).exists() for name in graph_names(stored.settings.model)):
+        if stored.settings.base.name:
+            from gistill.runtime.prepared import prepared_writer
+
+            return prepared_writer(folder, stored, threads)
         return NetworkWriter(stored.settings, stored.vocabulary, GraphEngine(folder, stored, threads))
     purpose = (
         f"--device {device}" if on_gpu else f"{folder} has no graphs. Running it, or adding them with gistill export,"

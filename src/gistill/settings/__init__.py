@@ -1,7 +1,7 @@
 """Typed settings and the presets."""
 
 from gistill.settings.presets import PRESETS
-from gistill.settings.resolve import as_dict, change, flatten, preset_settings, read_config
+from gistill.settings.resolve import as_dict, change, flatten, preset_on_base, preset_settings, read_config
 from gistill.settings.schema import LossSettings, ModelSettings, SearchSettings, Settings, TrainingSettings
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "as_dict",
     "change",
     "flatten",
+    "preset_on_base",
     "preset_settings",
     "read_config",
 ]

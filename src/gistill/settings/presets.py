@@ -26,7 +26,14 @@ _SMALL: Layer = {
         "word_dropout": 0.05,
         "source_tokens": 800,
     },
-    "training": {"batch_size": 16, "learning_rate": 3e-3, "schedule": "decay", "weight_decay": 0.05, "average": 0.05},
+    "training": {
+        "batch_size": 16,
+        "learning_rate": 3e-3,
+        "schedule": "decay",
+        "weight_decay": 0.05,
+        "average": 0.05,
+        "patience": 3,
+    },
     "search": {"beam": 4, "block_ngram": 3, "plain": False},
 }
 _SMALL_COPYING: Layer = {"model": {"copying": True, "trail": True, "salience": True}}
@@ -71,6 +78,21 @@ _TRANSFORMER_BASE: Layer = {
 _SMALL_TRANSFORMER: Layer = {
     "model": {"encoder_hidden": 64, "decoder_hidden": 128, "blocks": 2, "dropout": 0.1},
     "training": {"warmup": 0.1},
+}
+
+_ON_A_BASE: Layer = {
+    "model": {"attention": 32, "gist_size": 64, "trail": True, "source_tokens": 512, "target_tokens": 128},
+    "loss": {"coverage": 0.1, "coverage_from": 0.3, "consistency": 0.02, "contrast_group": 8},
+    "training": {"batch_size": 8, "learning_rate": 6e-3, "clip": 1.0, "validation_pairs": 200, "patience": 3},
+    "search": {"beam": 4, "block_ngram": 8, "plain": False},
+}
+_NO_POINTER: Layer = {"model": {"copying": False, "coverage": False, "trail": False}}
+
+# What is put on a pretrained base: all of GIGN, its pointer and coverage, or nothing.
+BASE_PRESETS: dict[str, list[Layer]] = {
+    "gign": [_ON_A_BASE],
+    "pgn": [_ON_A_BASE, _PGN],
+    "transformer": [_ON_A_BASE, _PGN, _NO_POINTER],
 }
 
 # Later layers override earlier ones.

@@ -11,7 +11,7 @@ from typing import Any, get_args, get_type_hints
 import msgspec
 
 from gistill.errors import GistillError
-from gistill.settings.presets import PRESETS
+from gistill.settings.presets import BASE_PRESETS, PRESETS, Layer
 from gistill.settings.schema import Section, Settings
 
 _SWITCHES = dict.fromkeys(["yes", "y", "t", "on"], True) | dict.fromkeys(["no", "n", "f", "off"], False)
@@ -76,7 +76,16 @@ def preset_settings(preset: str = "gign", size: str = "small") -> Settings:
         raise GistillError(f'there is no preset "{preset}". Choose from: {", ".join(PRESETS)}.')
     if size not in PRESETS[preset]:
         raise GistillError(f'there is no size "{size}". Choose small or paper.')
-    layers = PRESETS[preset][size]
+    return _layered(PRESETS[preset][size])
+
+
+def preset_on_base(preset: str, name: str) -> Settings:
+    if preset not in BASE_PRESETS:
+        raise GistillError(f'there is no preset "{preset}" for a base. Choose from: {", ".join(BASE_PRESETS)}.')
+    return _layered([*BASE_PRESETS[preset], {"base": {"name": name}}])
+
+
+def _layered(layers: list[Layer]) -> Settings:
     return change(Settings(), {key: value for layer in layers for key, value in flatten(layer).items()})
 
 

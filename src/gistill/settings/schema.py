@@ -61,6 +61,16 @@ class ModelSettings(Section, frozen=True):
             raise ValueError("gist_heads must divide gist_size")
 
 
+class BaseSettings(Section, frozen=True):
+    """The pretrained model under ours, which then replaces the encoder and the decoder."""
+
+    name: str | None = None
+    revision: str | None = None
+    prompt: str = "summarize:"
+    rank: PositiveInt = 8
+    frozen: Share = 0.5
+
+
 class LossSettings(Section, frozen=True):
     """The mix of GIGN's Eq. 16. A `_from` is the share of the budget after which a loss is on."""
 
@@ -86,6 +96,7 @@ class TrainingSettings(Section, frozen=True):
     vectors: str | None = None
     frozen_until: Share = 0.0
     validation_pairs: PositiveInt = 500
+    patience: NonNegativeInt = 0
 
 
 class SearchSettings(Section, frozen=True):
@@ -102,11 +113,16 @@ class SearchSettings(Section, frozen=True):
 
 class Settings(Section, frozen=True):
     model: ModelSettings = ModelSettings()
+    base: BaseSettings = BaseSettings()
     loss: LossSettings = LossSettings()
     training: TrainingSettings = TrainingSettings()
     search: SearchSettings = SearchSettings()
 
     def __post_init__(self) -> None:
+        if self.base.name and (self.model.salience or self.training.vectors):
+            raise ValueError("a base takes neither a salience head nor vectors; leave those settings out")
+        if self.base.name and self.model.coverage and not self.model.copying:
+            raise ValueError("on a base, coverage belongs to the pointer; set model.coverage=false")
         if self.loss.consistency and self.model.gist != "remaining":
             raise ValueError('loss.consistency needs model.gist "remaining"; set loss.consistency=0')
         splits_a_group = self.training.accumulate > 1 and self.training.batch_size % self.loss.contrast_group

@@ -19,19 +19,33 @@ from gistill.training.validation import quality, score
 
 # Smaller gains are noise.
 _LEAST_GAIN = 0.1
+_OURS, _BUNDLED = "this model", "the bundled model"
 
 
-def _measure(model: Model, pairs: Sequence[Pair]) -> RougeResult:
-    summarizer = Summarizer(Models(model.writer, "this model"))
-    summaries = summarizer.summarize_many((pair.document for pair in pairs), strict=False)
-    return score(list(map(str, summaries)), pairs, model.vocabulary.script)
+def _summaries(models: Models, pairs: Sequence[Pair], **options: Any) -> list[str]:
+    return list(map(str, Summarizer(models).summarize_many((pair.document for pair in pairs), strict=False, **options)))
 
 
-def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf) -> Model:
+def verdict(scores: dict[str, list[float]]) -> str:
+    """A line if the model is beaten by what needs no training."""
+    better = [name for name, row in scores.items() if sum(row) > sum(scores[_OURS])]
+    if not better:
+        return ""
+    return f"This model scores below {' and '.join(better)}. More pairs, more time or a --base may close the gap.\n"
+
+
+def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf, writer: Any = None) -> Model:
     """Try one change at a time, the likeliest gains first, until the clock (`time.monotonic`) runs out.
 
-    The result's record holds its scores beside the lead baseline's.
+    `writer` is the same model on a faster engine. The result's record holds its scores beside the lead baseline's
+    and the bundled model's.
     """
+    script = model.vocabulary.script
+
+    def measure(candidate: Model) -> RougeResult:
+        tried = replace(writer or candidate.writer, settings=candidate.settings)
+        return score(_summaries(Models(tried, _OURS), pairs), pairs, script)
+
     tokens = median(len(model.tokenizer.summary_keys(pair.summary)) for pair in pairs)
     words = max(1, round(median(len(words_of(pair.summary)) for pair in pairs)))
     if model.settings.search.calibrate:
@@ -45,7 +59,9 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf) -
 
     def trials() -> Iterator[dict[str, Any]]:
         plain = model.settings.search.plain
-        if not plain and model.settings.model.copying and model.vocabulary.script == "Latin":
+        if model.settings.base.name:  # It knows when to stop, so a minimum may only do harm.
+            yield {"min_tokens": round(0.4 * tokens)}
+        elif not plain and model.settings.model.copying and model.vocabulary.script == "Latin":
             yield {"rewrite": True}
         if model.settings.search.rewrite:
             yield from ({"usual_words": max(1, round(share * words))} for share in (0.75, 1.3))
@@ -59,18 +75,20 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf) -
         yield from ({"min_tokens": round(share * tokens)} for share in (0.6, 1.15))
 
     began = time.monotonic()
-    best = _measure(model, pairs)
+    best = measure(model)
     trial_seconds = time.monotonic() - began
     for trial in trials() if model.settings.search.calibrate else ():
         if time.monotonic() + trial_seconds > deadline:
             break
         candidate = replace(model, settings=change(model.settings, {"search": trial}))
-        result = _measure(candidate, pairs)
+        result = measure(candidate)
         if quality(result) > quality(best) + _LEAST_GAIN:
             model, best = candidate, result
 
     name, leads = lead_baseline(pairs, None)
-    results = {"this model": best, name: score(leads, pairs, model.vocabulary.script)}
+    results = {_OURS: best, name: score(leads, pairs, script)}
+    if any(bundled := _summaries(Models(), pairs)):  # It may not read this script.
+        results[_BUNDLED] = score(bundled, pairs, script)
     scores = {
         system: [round(x, 2) for x in (result.rouge1, result.rouge2, result.rougeLsum)]
         for system, result in results.items()

@@ -29,6 +29,7 @@ class Position:
     lowest_loss: float | None = None
     kept_quality: float | None = None
     stalls: int = 0
+    fruitless: int = 0  # validations since the model was last kept
     finished: bool = False
 
 
@@ -68,10 +69,14 @@ class Checkpoint:
         notes = {"plan": self.plan, "position": asdict(self.position), "vocabulary": asdict(self.vocabulary)}
         save_arrays(folder / CHECKPOINT, as_arrays(self.tensors), notes)
 
-    @classmethod
-    def load(cls, folder: Path) -> "Checkpoint":
+    @staticmethod
+    def require(folder: Path) -> None:
         if not (folder / CHECKPOINT).exists():
             raise GistillError(f"{folder} has no checkpoint to resume. Start the run without --resume.")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Checkpoint":
+        cls.require(folder)
         arrays, notes = load_arrays(folder / CHECKPOINT)
         return cls(notes["plan"], Position(**notes["position"]), Vocabulary(**notes["vocabulary"]), as_tensors(arrays))
 

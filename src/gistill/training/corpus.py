@@ -1,9 +1,11 @@
 """A tokenized corpus, cached on disk and memory-mapped."""
 
+import atexit
 import hashlib
 import json
 import os
 import shutil
+import tempfile
 import time
 from array import array
 from collections import Counter, defaultdict
@@ -20,12 +22,16 @@ from gistill.errors import GistillError
 from gistill.files import Pair, Pairs
 from gistill.files.atomic import publishing
 from gistill.models.inputs import Example
-from gistill.settings import ModelSettings
+from gistill.runtime.base import base_of
+from gistill.settings import ModelSettings, Settings
 from gistill.text.digest import digest
 from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.scripts import script_of
+from gistill.text.subwords import PieceTokenizer
 from gistill.text.tokens import SENTENCE_ENDS, Tokens, is_word
 from gistill.text.vocabulary import SPECIALS, Tokenizer, Vocabulary
+
+AnyTokenizer = Tokenizer | PieceTokenizer
 
 _CACHE_VERSION = 2  # Raise it with any change to the tokens or the digests.
 _UNUSED_SECONDS = 30 * 24 * 3600
@@ -38,6 +44,11 @@ _PAIRS_COUNTED_AT_ONCE = 1024
 def corpus_script(pairs: Pairs) -> str:
     scripts = Counter(script for pair in islice(pairs, 200) if (script := script_of(pair.document)))
     return scripts.most_common(1)[0][0] if scripts else "Latin"
+
+
+def tokenizer_of(settings: Settings, script: str) -> AnyTokenizer:
+    base = base_of(settings)
+    return base.tokenizer(settings) if base else Tokenizer(script, placeholders=not settings.model.copying)
 
 
 @dataclass(frozen=True)
@@ -115,7 +126,7 @@ def _inner_spellings(tokens: Tokens) -> Iterable[tuple[str, str]]:
             yield key, tokens.surface(number)
 
 
-def _write(pairs: Iterable[Pair], tokenizer: Tokenizer, source_tokens: int, folder: Path) -> dict[str, object]:
+def _write(pairs: Iterable[Pair], tokenizer: AnyTokenizer, source_tokens: int, folder: Path) -> dict[str, object]:
     numbering: defaultdict[str, int] = defaultdict(count().__next__)
     edges, digests = array("q", [0]), array("q")
     spelled: Counter[tuple[str, str]] = Counter()
@@ -131,7 +142,12 @@ def _write(pairs: Iterable[Pair], tokenizer: Tokenizer, source_tokens: int, fold
                 array("i", map(numbering.__getitem__, keys)).tofile(file)
                 edges.append(edges[-1] + len(keys))
             digests.append(digest(pair.document))
-            if spelled_tokens < _SPELLING_TOKENS and not document.islower() and tokenizer.script != "Chinese":
+            if (
+                spelled_tokens < _SPELLING_TOKENS
+                and not document.islower()
+                and isinstance(tokenizer, Tokenizer)
+                and tokenizer.script != "Chinese"
+            ):
                 spelled.update(_inner_spellings(tokenizer(document)))
                 spelled_tokens += len(source)
     np.savez(folder / "rows.npz", edges=edges, digests=digests)
@@ -140,8 +156,20 @@ def _write(pairs: Iterable[Pair], tokenizer: Tokenizer, source_tokens: int, fold
     return {"words": list(numbering), "spellings": spellings}
 
 
-def load_corpus(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int) -> Corpus:
-    cache = Path(os.environ.get("GISTILL_CORPUS_CACHE") or platformdirs.user_cache_path("gistill") / "corpora")
+def _usual_cache() -> Path:
+    """Under a read-only home, a temporary folder that goes when the process ends."""
+    cache = platformdirs.user_cache_path("gistill") / "corpora"
+    with suppress(OSError):
+        cache.mkdir(parents=True, exist_ok=True)
+        if os.access(cache, os.W_OK):
+            return cache
+    cache = Path(tempfile.mkdtemp(prefix="gistill-corpora-"))
+    atexit.register(shutil.rmtree, cache, ignore_errors=True)
+    return cache
+
+
+def load_corpus(pairs: Pairs, tokenizer: AnyTokenizer, source_tokens: int) -> Corpus:
+    cache = Path(os.environ.get("GISTILL_CORPUS_CACHE") or _usual_cache())
     identity = repr((_CACHE_VERSION, pairs.fingerprint, tokenizer, source_tokens))
     folder = cache / f"corpus-{hashlib.sha256(identity.encode()).hexdigest()[:24]}"
     try:
@@ -167,7 +195,7 @@ def load_corpus(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int) -> Corpu
         ) from error
 
 
-def _publish(pairs: Pairs, tokenizer: Tokenizer, source_tokens: int, folder: Path) -> None:
+def _publish(pairs: Pairs, tokenizer: AnyTokenizer, source_tokens: int, folder: Path) -> None:
     try:
         with publishing(folder, mode=0o700) as partial:  # it holds the user's text, so only they may open it
             notes = _write(pairs, tokenizer, source_tokens, partial)

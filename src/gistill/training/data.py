@@ -10,8 +10,7 @@ from gistill.errors import GistillError
 from gistill.files import Pair, Pairs
 from gistill.text.digest import digest
 from gistill.text.tokens import keys_of
-from gistill.text.vocabulary import Tokenizer
-from gistill.training.corpus import Corpus, load_corpus
+from gistill.training.corpus import AnyTokenizer, Corpus, load_corpus
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def training_rows(splits: dict[str, Pairs], corpus: Corpus, most_validation: int
 
 def prepare(
     splits: dict[str, Pairs],
-    tokenizer: Tokenizer,
+    tokenizer: AnyTokenizer,
     source_tokens: int,
     most_validation: int,
     notify: Callable[[str], None],

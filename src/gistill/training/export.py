@@ -5,8 +5,10 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -19,12 +21,13 @@ from gistill.files.disk import cause_of
 from gistill.models.batch import Sources
 from gistill.models.inputs import Inputs
 from gistill.models.network import Network
+from gistill.models.tuned import TunedNetwork
 from gistill.runtime.folder import DECODER, ENCODER, SCORER, Stored
 from gistill.runtime.graphs import GraphEngine, sealed, weights_name
-from gistill.runtime.live import Model
+from gistill.runtime.live import Model, as_arrays
 from gistill.text.vocabulary import START
 from gistill.training.agreement import check_scorer, check_steps
-from gistill.training.int8 import to_int8
+from gistill.training.int8 import rows_to_int8, to_int8
 
 Tensors = dict[str, Tensor]
 
@@ -38,15 +41,21 @@ class Unexportable(GistillError):
 def export(folder: Path, int8: bool = True) -> None:
     """Add the graphs to a model folder, and change nothing else there. Wrong graphs are never written."""
     model, stored = Model.load(folder), Stored.read(folder)
+    if isinstance(model.network, TunedNetwork):
+        model.network.expose_base()
+        stored = replace(stored, weights=as_arrays(model.network.state_dict()))
+
+    def serialized(graphs: dict[str, onnx.ModelProto]) -> dict[str, bytes]:
+        return {name: sealed(graph.SerializeToString(), name, model.settings.model) for name, graph in graphs.items()}
+
     try:
-        graphs = {
-            name: sealed(graph.SerializeToString(), name, model.settings.model)
-            for name, graph in _traced(model, int8).items()
-        }
+        graphs = serialized(traced := _traced(model, int8))
         engine = GraphEngine(folder, stored, 1, graphs)
         check_steps(engine, model)
         if SCORER in graphs:
             check_scorer(engine, model, int8)
+        if int8 and model.settings.base.name:
+            graphs = serialized({name: rows_to_int8(graph) for name, graph in traced.items()})
     except Exception as error:  # A new architecture can fail in the tracer, in ONNX Runtime or in the check.
         if int8 and model.settings.model.salience:  # It may be only the rounding that does not suit it.
             return export(folder, int8=False)
@@ -59,7 +68,7 @@ def export(folder: Path, int8: bool = True) -> None:
 
 
 def _traced(model: Model, int8: bool) -> dict[str, onnx.ModelProto]:
-    network = model.network
+    network: Any = model.network
     # No two axes that may vary have the same size here, and each has another size in the second batch.
     batches = [_batch(model, documents, tokens) for documents, tokens in ((2, 7), (3, 11))]
 
@@ -80,7 +89,7 @@ def _traced(model: Model, int8: bool) -> dict[str, onnx.ModelProto]:
         graphs = {DECODER: _graph(network, stepped, steps)}
         needed = {value.name for value in graphs[DECODER].graph.input}
         graphs[ENCODER] = _graph(network, encoded, batches, lambda name: name in needed or name.startswith("state."))
-        if network.salience:
+        if model.settings.model.salience:
             scorer = _graph(
                 network, lambda given: {"chances": network.chances(given["source"], given["cues"])}, batches
             )
@@ -94,7 +103,7 @@ def _batch(model: Model, documents: int, tokens: int) -> Tensors:
     return {name: torch.from_numpy(array) for name, array in inputs._asdict().items()}
 
 
-def _midway(network: Network, batch: Tensors, beams: int) -> Tensors:
+def _midway(network: Any, batch: Tensors, beams: int) -> Tensors:
     """What the decoder is given after as many steps as there are beams."""
     memory = network.encode(Sources(**batch))
     tokens = torch.full((len(memory.copies), beams), START)

@@ -13,9 +13,10 @@ from gistill.distributed import LostRank, Ranks
 from gistill.distributed.interrupts import stop_requests
 from gistill.errors import GistillError
 from gistill.runtime.live import Model
+from gistill.runtime.locating import open_writer
 from gistill.settings import change
 from gistill.training.budget import Budget
-from gistill.training.calibration import calibrate
+from gistill.training.calibration import calibrate, verdict
 from gistill.training.checkpoint import Checkpoint, Position, restore, state_of
 from gistill.training.data import TrainingData
 from gistill.training.export import Unexportable, export
@@ -31,7 +32,10 @@ _MOST_VALIDATING = 0.12  # of the time so far
 # Validating on this share of the pairs that a run will see costs it about a twentieth of its time.
 _VALIDATION_SHARE = 1 / 250
 _FEWEST_VALIDATION_PAIRS = 16
-_TOKENS_PER_SECOND = 20_000
+_TOKENS_PER_SECOND, _BASE_TOKENS_PER_SECOND = 20_000, 4_000
+# A base is calibrated on its graphs, which are this many times as fast as validation.
+_GRAPH_GAIN = 4
+_SHOWN = 2  # validation summaries
 
 
 class Trainer:
@@ -52,12 +56,15 @@ class Trainer:
         self.stepper = stepper = Stepper(model, data, plan, ranks)
         self.total_steps = budget.total_steps(stepper.order.per_epoch)
         # One rank's pairs, since one rank validates.
-        pairs = budget.seconds * _TOKENS_PER_SECOND / stepper.order.lengths.mean()
+        speed = _BASE_TOKENS_PER_SECOND if model.settings.base.name else _TOKENS_PER_SECOND
+        pairs = budget.seconds * speed / stepper.order.lengths.mean()
         if self.total_steps:
             pairs = self.total_steps * stepper.share_size
         self.validator = Validator(
             model, data.validation[: max(_FEWEST_VALIDATION_PAIRS, int(pairs * _VALIDATION_SHARE))]
         )
+        gain = _GRAPH_GAIN if model.settings.base.name else 0
+        self.closing_pairs = data.validation[: gain * len(self.validator.pairs)] or self.validator.pairs
         self._bad_steps = 0  # in a row
 
         network = model.network
@@ -129,19 +136,20 @@ class Trainer:
         self.monitor.show("calibrating", 1.0)
         best = Model.load(self.out)
         best.network.to(self.model.network.device)
-        best = calibrate(best, self.validator.pairs, deadline)
-        best.save(self.out)
         try:
             export(self.out)
         except Unexportable as error:
             self.monitor.notify(f"Note: {error}")
+        best = calibrate(best, self.closing_pairs, deadline, open_writer(self.out) if best.settings.base.name else None)
+        best.save(self.out)
         self.position.finished = True
         self.save_checkpoint()
         scores = "; ".join(
             f"{name} {' / '.join(f'{x:.1f}' for x in row)}" for name, row in best.record["scores"].items()
         )
         self.monitor.notify(
-            f"ROUGE-1 / -2 / -Lsum on {len(self.validator.pairs):,} validation pairs: {scores}.\n"
+            f"ROUGE-1 / -2 / -Lsum on {len(self.closing_pairs):,} validation pairs: {scores}.\n"
+            f"{verdict(best.record['scores'])}"
             f"The model is in {self.out}."
         )
 
@@ -205,6 +213,13 @@ class Trainer:
             self.candidate.record |= {"step": position.step, "minutes": position.seconds / 60}
             self.candidate.save(self.out)
         self._report(result, kept)
+        position.fruitless = 0 if kept else position.fruitless + 1
+        if 0 < self.settings.patience <= position.fruitless and position.progress < 1:
+            self.monitor.notify(
+                f"Stopping at {position.progress:.0%} of the budget: the last {position.fruitless} validations were no "
+                "better. More pairs would help more than more time; --set training.patience=0 goes on regardless."
+            )
+            position.progress = 1.0
 
     def _report(self, result: Validation, kept: bool) -> None:
         scores = {"rouge1": result.rouge.rouge1, "rouge2": result.rouge.rouge2, "rougeLsum": result.rouge.rougeLsum}
@@ -214,3 +229,7 @@ class Trainer:
             f"{self.position.progress:4.0%}  step {self.position.step:,}  validation loss {result.losses['nll']:.3f}  "
             f"ROUGE {' / '.join(f'{value:.1f}' for value in scores.values())}{'  kept' * kept}"
         )
+        for share in range(1, 1 + min(_SHOWN, len(result.summaries))):
+            number = share * len(result.summaries) // (_SHOWN + 1)
+            for label, text in (("wanted", self.validator.pairs[number].summary), ("wrote ", result.summaries[number])):
+                self.monitor.quote(label, text)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -10,7 +10,6 @@ from torch import Tensor
 from gistill.models.batch import Batch
 from gistill.models.gist import consistency_loss
 from gistill.models.inputs import Example
-from gistill.models.network import Memory
 from gistill.models.salience import salience_loss
 from gistill.runtime.live import Model
 from gistill.settings import LossSettings, ModelSettings
@@ -35,7 +34,7 @@ def coverage_loss(attention: Tensor) -> Tensor:
     return torch.minimum(attention, attention.cumsum(1) - attention).sum(2)
 
 
-def supervised_losses(model: Model, memory: Memory, batch: Batch, tokens: int, pairs: int) -> dict[str, Tensor]:
+def supervised_losses(model: Model, memory: Any, batch: Batch, tokens: int, pairs: int) -> dict[str, Tensor]:
     """Each loss, averaged over the `tokens` or `pairs` of the whole step, so that accumulated batches add up."""
     forced, settings = model.network.teacher_force(memory, batch.target), model.settings
     losses = {"nll": -forced.log_probs.sum() / tokens, "smoothing": -forced.uniform.sum() / tokens}

@@ -12,6 +12,9 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from gistill.errors import GistillError
+from gistill.text.terminal import printable
+
+_QUOTED = 200  # characters
 
 
 class Monitor:
@@ -34,6 +37,11 @@ class Monitor:
 
     def notify(self, message: str) -> None:
         self._console.print(message)
+
+    def quote(self, label: str, text: str) -> None:
+        """A user's text, on one line."""
+        line = printable(" ".join(text.split()))
+        self.notify(f"      {label}  {line[:_QUOTED]}{'…' * (len(line) > _QUOTED)}")
 
     def show(self, activity: str, progress: float) -> None:
         self._bar.update(self._task, description=activity, completed=progress, total=1.0)

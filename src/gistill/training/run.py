@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import filelock
 import torch
 
 from gistill.distributed import Ranks, joined
@@ -15,13 +16,14 @@ from gistill.files import Data, Pairs, open_corpus
 from gistill.files.overwriting import claim_folder
 from gistill.kernels.normalizer import release_buffer
 from gistill.models.devices import device_of_rank
+from gistill.runtime.base import base_of
 from gistill.runtime.live import Model
 from gistill.runtime.locating import model_folder
 from gistill.settings import Settings, as_dict, change, flatten, read_config
-from gistill.text.vocabulary import Tokenizer
+from gistill.training.advice import warnings_before
 from gistill.training.budget import Budget
 from gistill.training.checkpoint import Checkpoint, shares_of
-from gistill.training.corpus import corpus_script
+from gistill.training.corpus import corpus_script, tokenizer_of
 from gistill.training.data import prepare, training_split
 from gistill.training.follower import follow
 from gistill.training.loop import Trainer
@@ -29,6 +31,8 @@ from gistill.training.monitor import Monitor
 from gistill.training.replicas import replicated
 from gistill.training.vectors import load_vectors
 from gistill.training.warm_start import base_settings, take_weights
+
+_LOCK = ".lock"
 
 
 def train(
@@ -38,6 +42,7 @@ def train(
     preset: str | None = None,
     size: str | None = None,
     init: str | Path | None = None,
+    base: str | Path | None = None,
     minutes: float | None = None,
     epochs: float | None = None,
     steps: int | None = None,
@@ -55,6 +60,7 @@ def train(
 
     The budget is `minutes` (10 by default), `epochs` or `steps`. `settings`, such as {"loss.rl": 0},
     override the TOML file `config`, which overrides the preset or the settings of the model `init`.
+    `base` names a pretrained T5 to fine-tune, such as "google/flan-t5-small".
     Under torchrun every rank makes this call, and they train one model.
     """
     began = time.monotonic()
@@ -65,17 +71,51 @@ def train(
             raise GistillError(f"the seed must be between 0 and 4294967295, not {seed}.")
         changes = (read_config(Path(config)) if config else {}) | flatten(settings or {})
         start = Model.load(model_folder(init)) if init else None
-        chosen = change(base_settings(start, preset, size), changes)
+        chosen = change(base_settings(start, preset, size, str(base) if base else None), changes)
         splits = open_corpus(data, column=column, summary_column=summary_column, min_score=min_score)
+        chosen = _pinned(chosen, training_split(splits))
         plan = flatten(as_dict(chosen)) | asdict(budget)
         plan |= {"seed": seed, "data": training_split(splits).fingerprint}
         ranks.agree(plan | {"having a validation split": "validation" in splits, "the device": processor.type})
         with replicated(ranks, processor), _own_numerics(seed, processor):
             if ranks.leads:
-                _lead(_Run(splits, chosen, budget, plan, init, start, processor, began), out, resume, quiet, ranks)
+                with _holding(out, resume):
+                    _lead(_Run(splits, chosen, budget, plan, init, start, processor, began), out, resume, quiet, ranks)
             else:
                 follow(ranks, splits, chosen, processor)
     return out
+
+
+def _pinned(settings: Settings, pairs: Pairs) -> Settings:
+    """With its base fetched, if it has one, and that base's exact revision named."""
+    if settings.base.name and (script := corpus_script(pairs)) != "Latin":
+        raise GistillError(f"a T5 base reads Latin script, but the data is {script}. Train a preset from scratch.")
+    base = base_of(settings)
+    return change(settings, {"base.name": base.name, "base.revision": base.revision}) if base else settings
+
+
+@contextmanager
+def _holding(out: Path, resume: bool) -> Iterator[None]:
+    """Keep other runs out of the folder. The system drops the lock when its holder dies."""
+    way_out = "Choose another --out, or go on with a stopped run with --resume"
+    lock = filelock.FileLock(out / _LOCK, blocking=False)
+    if not (out / _LOCK).exists():  # Nothing is put into a folder that is not a run's.
+        if resume:
+            Checkpoint.require(out)
+        else:
+            claim_folder(out, way_out)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise GistillError(f"another training is using {out}. Wait for it, or choose another --out.") from None
+    except OSError as error:
+        raise GistillError(f"cannot write in {out}: {error.strerror}. Choose another --out.") from error
+    try:
+        if not resume:
+            claim_folder(out, way_out)
+        yield
+    finally:
+        lock.release()
 
 
 @dataclass(frozen=True)
@@ -100,7 +140,6 @@ def _lead(run: _Run, out: Path, resume: bool, quiet: bool, ranks: Ranks) -> None
         checkpoint.check_resumable(out, plan)
     else:
         _check_groups(settings, shares)
-        claim_folder(out, "Choose another --out, or go on with a stopped run with --resume")
 
     monitor = Monitor(out, quiet)
     with monitor.showing():
@@ -113,11 +152,11 @@ def _lead(run: _Run, out: Path, resume: bool, quiet: bool, ranks: Ranks) -> None
                 f"{run.init} reads {start.vocabulary.script} script, but the data is {script}. Train without --init."
             )
         ranks.share([plan, script])
-        tokenizer = Tokenizer(script, placeholders=not settings.model.copying)
+        tokenizer = tokenizer_of(settings, script)
         data = prepare(
             run.splits, tokenizer, settings.model.source_tokens, settings.training.validation_pairs, monitor.notify
         )
-        earlier = checkpoint or start
+        earlier = base_of(settings) or checkpoint or start
         vocabulary = earlier.vocabulary if earlier else data.corpus.vocabulary(data.rows, settings.model, script)
         if ranks.size > 1:
             ranks.share(asdict(vocabulary))
@@ -128,6 +167,8 @@ def _lead(run: _Run, out: Path, resume: bool, quiet: bool, ranks: Ranks) -> None
         if settings.training.vectors and not checkpoint:
             found = load_vectors(model, settings.training.vectors)
             monitor.notify(f"{found:,} of {len(model.vocabulary):,} words start from pretrained vectors.")
+        for warning in () if checkpoint else warnings_before(model, data, bool(start or settings.base.name)):
+            monitor.notify(warning)
         model.network.to(run.device)
         model.record = {
             "data": data.name,

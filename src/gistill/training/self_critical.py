@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,8 +10,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from gistill.metric import summary_lcs_f1
-from gistill.models.network import Memory, Network
-from gistill.runtime.live import LiveEngine, Model
+from gistill.runtime.live import AnyNetwork, LiveEngine, Model
 from gistill.runtime.search import Hypothesis, search
 from gistill.text.tokens import is_word
 from gistill.text.vocabulary import END, LINE, PAD, Vocabulary
@@ -30,7 +30,7 @@ def reward(tokens: Sequence[int], reference: Sequence[int], vocabulary: Vocabula
     return summary_lcs_f1(sentences(tokens), sentences(reference))
 
 
-def policy_loss(network: Network, memory: Memory, samples: Sequence[Hypothesis], advantages: Sequence[float]) -> Tensor:
+def policy_loss(network: AnyNetwork, memory: Any, samples: Sequence[Hypothesis], advantages: Sequence[float]) -> Tensor:
     """Rescore the samples in one teacher-forced pass."""
     ids = [torch.tensor(draft.tokens + [END] * draft.complete) for draft in samples]
     target = pad_sequence(ids, batch_first=True, padding_value=-1).to(network.device)
@@ -38,7 +38,7 @@ def policy_loss(network: Network, memory: Memory, samples: Sequence[Hypothesis],
     return -(log_probs.sum(1) * log_probs.new_tensor(advantages)).sum()
 
 
-def self_critical_loss(model: Model, memory: Memory, references: Tensor) -> Tensor:
+def self_critical_loss(model: Model, memory: Any, references: Tensor) -> Tensor:
     """Summed over the batch."""
     network, longest = model.network, model.settings.model.target_tokens
     was_training = network.training

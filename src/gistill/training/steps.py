@@ -14,6 +14,7 @@ import torch
 from gistill.distributed import Ranks
 from gistill.models.batch import collate
 from gistill.models.inputs import Example
+from gistill.models.tuned import TunedNetwork
 from gistill.runtime.live import Model
 from gistill.settings import Settings
 from gistill.training.batches import BatchOrder
@@ -27,6 +28,15 @@ from gistill.training.replicas import leaders_tensors, sum_gradients
 _SEED_STRIDE = 2_654_435_761
 # Tokens times the encoder's width and depth in one pass: about 1.3 GB of activations.
 _MOST_ENCODER_UNITS = 8_000_000
+_MOST_BASE_TOKENS = 4_096
+_POINTER_OPENS_IN = 10  # steps
+
+
+def gains_from_bfloat16(model: Model) -> bool:
+    """Only where the hardware has it. On a CPU, only a base's products are large enough."""
+    if model.network.device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(model.settings.base.name) and torch.cpu._is_avx512_bf16_supported()
 
 
 def pass_size(settings: Settings, examples: list[Example]) -> int:
@@ -37,6 +47,8 @@ def pass_size(settings: Settings, examples: list[Example]) -> int:
     )
     longest = max((len(example.source) for example in examples), default=1)
     parts = math.ceil(size * longest * model.encoder_hidden * depth / _MOST_ENCODER_UNITS)
+    if settings.base.name:
+        parts = math.ceil(size * longest / _MOST_BASE_TOKENS)
     group = settings.loss.contrast_group if settings.loss.consistency else 1
     return min(size, group * math.ceil(size / parts / group))
 
@@ -53,7 +65,7 @@ class Stepper:
         self.order = BatchOrder(data.rows, lengths, self.share_size * self.shares, self.seed)
 
         network = model.network
-        self.bfloat16 = network.device.type == "cuda" and torch.cuda.is_bf16_supported()
+        self.bfloat16 = gains_from_bfloat16(model)
         matrices = [parameter for parameter in network.parameters() if parameter.ndim > 1]
         vectors = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
         groups = [{"params": matrices, "weight_decay": settings.weight_decay}, {"params": vectors, "weight_decay": 0.0}]
@@ -76,7 +88,10 @@ class Stepper:
         """The step's figures, or None if its gradient was not finite and it was skipped."""
         network, settings = self.model.network, self.settings
         network.train()
-        network.embedding.requires_grad_(not settings.vectors or position.progress >= settings.frozen_until)
+        if isinstance(network, TunedNetwork):
+            network.open_pointer(min(1.0, position.step / _POINTER_OPENS_IN))
+        else:
+            network.embedding.requires_grad_(not settings.vectors or position.progress >= settings.frozen_until)
         self.optimizer.zero_grad()
         losses = self._own_gradient(self.corpus.examples(self.order[position.step], self.renumbering), position)
         if self.ranks.size > 1:

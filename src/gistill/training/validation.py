@@ -15,7 +15,7 @@ from gistill.runtime.live import Model
 from gistill.text.vocabulary import PAD
 from gistill.training.losses import supervised_losses
 
-_BATCH = 32
+_BATCH, _BASE_BATCH = 32, 8
 
 
 def score(summaries: Sequence[str], pairs: Sequence[Pair], script: str) -> RougeResult:
@@ -33,10 +33,12 @@ class Validation:
     losses: dict[str, float]
     rouge: RougeResult
     gist_similarity: float | None  # mean cosine between the gists of different documents; near 1 they have collapsed
+    summaries: list[str]  # of the validator's pairs
 
 
 class Validator:
     def __init__(self, model: Model, pairs: Sequence[Pair]) -> None:
+        size = _BASE_BATCH if model.settings.base.name else _BATCH
         self.pairs = sorted(pairs, key=lambda pair: len(pair.document))
         tokenizer = model.tokenizer
         examples = [
@@ -45,8 +47,8 @@ class Validator:
         ]
         self.summary_lengths = sorted(len(example.summary) for example in examples)
         self.batches = [
-            collate(examples[start : start + _BATCH], model.vocabulary, model.settings.model).to(model.network.device)
-            for start in range(0, len(examples), _BATCH)
+            collate(examples[start : start + size], model.vocabulary, model.settings.model).to(model.network.device)
+            for start in range(0, len(examples), size)
         ]
 
     @torch.no_grad()
@@ -68,4 +70,4 @@ class Validator:
         similarity = None
         if gists and count > 1:
             similarity = (torch.cat(gists).sum(0).square().sum().item() - count) / (count * (count - 1))
-        return Validation(dict(losses), score(summaries, self.pairs, model.vocabulary.script), similarity)
+        return Validation(dict(losses), score(summaries, self.pairs, model.vocabulary.script), similarity, summaries)

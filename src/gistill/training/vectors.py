@@ -84,5 +84,7 @@ def load_vectors(model: Model, source: str) -> int:
         # Keep the directions along which this vocabulary's words differ most.
         vectors = vectors @ torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -size:]
     with torch.no_grad():
-        model.network.embedding.weight[list(found), :size] = vectors * (EMBEDDING_SCALE / vectors.std().clamp(min=1e-9))
+        model.network.get_parameter("embedding.weight")[list(found), :size] = vectors * (
+            EMBEDDING_SCALE / vectors.std().clamp(min=1e-9)
+        )
     return len(found)

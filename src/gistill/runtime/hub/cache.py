@@ -9,7 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
-from gistill.errors import GistillError, require
+from gistill.errors import GistillError
 from gistill.files.atomic import publishing
 
 CHECKSUMS = "checksums.json"
@@ -37,7 +37,8 @@ def cached(entry: Path, fill: Callable[[Path], None]) -> Path:
 
 
 def _build(entry: Path, fill: Callable[[Path], None]) -> None:
-    filelock = require("filelock", "hub", "A hub model")
+    import filelock
+
     versions = entry.parent
     versions.parent.mkdir(parents=True, exist_ok=True)
     # The system drops this lock when its holder dies, so a killed run blocks nobody.
@@ -46,7 +47,7 @@ def _build(entry: Path, fill: Callable[[Path], None]) -> None:
             return
         with publishing(entry) as partial:
             fill(partial)
-            (partial / CHECKSUMS).write_text(json.dumps({f.name: _checksum(f) for f in partial.iterdir()}))
+            (partial / CHECKSUMS).write_text(json.dumps({f.name: checksum(f) for f in partial.iterdir()}))
         for older in set(versions.iterdir()) - {entry}:  # and what killed runs have left
             shutil.rmtree(older, ignore_errors=True)
 
@@ -54,14 +55,14 @@ def _build(entry: Path, fill: Callable[[Path], None]) -> None:
 def _is_intact(entry: Path) -> bool:
     try:
         checksums = json.loads((entry / CHECKSUMS).read_bytes())
-        return all(_checksum(entry / name) == checksum for name, checksum in checksums.items())
+        return all(checksum(entry / name) == expected for name, expected in checksums.items())
     except (OSError, ValueError):
         return False
 
 
-def _checksum(path: Path) -> int:
-    checksum = 0
+def checksum(path: Path) -> int:
+    total = 0
     with path.open("rb") as file:
         while block := file.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
+            total = zlib.crc32(block, total)
+    return total

@@ -46,7 +46,7 @@ def gistill_folder(name: str) -> Path | None:
         for file in files:
             if (downloaded / file).is_file():
                 shutil.copyfile(downloaded / file, target / file)
-            elif file not in GRAPHS:
+            elif file in (CONFIG, WEIGHTS):  # A model on a base has no vocabulary of its own.
                 raise GistillError(f"{name} lacks {file}. Ask its owner to upload the whole model folder.")
 
     return cached(entry, copy)
