@@ -32,13 +32,13 @@ MOST_LOST = 0.01
 class Trial:
     """The filters, learned from a training split's good pairs and applied to pairs that they never saw."""
 
-    def __init__(self, train: Pairs, held_out: Pairs) -> None:
+    def __init__(self, train: Pairs, held_out: Pairs, steps: int) -> None:
         found = apply_rules({"train": train, "test": held_out})
         print(f"{train.name}: {found.counts('train')}", flush=True)
         wanted = found.verdicts == Verdict.KEPT
         known, self.rows = np.split(np.arange(wanted.sum()), [found.counts("train")["kept"]])
         self.words = Words.of(Pairs.chain(train, held_out), wanted, known)
-        matcher = Matcher(self.words, known, DEFAULT_STEPS, SEED, torch.device("cpu"), lambda _: None)
+        matcher = Matcher(self.words, known, steps, SEED, torch.device("cpu"), lambda _: None)
         self.evidence = Evidence(self.words, matcher)
         self.scale = Scale(self.evidence, known, SEED)
 
@@ -53,12 +53,12 @@ def auc(good: np.ndarray, bad: np.ndarray) -> float:
     return float((np.searchsorted(bad, good, "left") + np.searchsorted(bad, good, "right")).mean() / 2 / len(bad))
 
 
-def choose(data: Path) -> None:
+def choose(data: Path, steps: int) -> None:
     """The setting that catches most mismatched pairs, of those that lose at most 1% of each clean corpus."""
     lost, caught = {}, {}
     for corpus in ("lcsts", *CLEAN_CORPORA):
         splits = open_corpus(data / corpus)
-        trial = Trial(splits["train"], splits["validation"])
+        trial = Trial(splits["train"], splits["validation"], steps)
         own, crossed = trial.relatedness(trial.rows), trial.relatedness(mismatched(trial.words, trial.rows, SEED))
         for name in FILTERS:
             line = f"  {name:8} AUC {auc(own[name], crossed[name]):.4f}  lost/caught at"
@@ -83,9 +83,9 @@ def character_overlap(pair: Pair, characters: TokenIds) -> float:
     return float(np.mean([character in document for character in characters.encode(pair.summary)]))
 
 
-def judge(data: Path) -> None:
+def judge(data: Path, steps: int) -> None:
     scored = open_corpus(data / "lcsts" / "PART_III.txt")["all"]
-    trial = Trial(open_corpus(data / "lcsts")["train"], scored)
+    trial = Trial(open_corpus(data / "lcsts")["train"], scored, steps)
     characters = TokenIds("characters")
     plain = np.array([character_overlap(pair, characters) for pair in scored])
     scores = {"characters": plain} | trial.relatedness(trial.rows)
@@ -113,5 +113,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("stage", choices=["choose", "judge"])
+    parser.add_argument("--quick", action="store_true", help="five steps of training, to see that it runs")
     arguments = parser.parse_args()
-    {"choose": choose, "judge": judge}[arguments.stage](arguments.data)
+    {"choose": choose, "judge": judge}[arguments.stage](arguments.data, 5 if arguments.quick else DEFAULT_STEPS)

@@ -1,11 +1,12 @@
 """The figures of docs/quality.md: each system with default settings, beside its baseline on the same test texts.
 
-    python benchmarks/quality.py DATA [news papers topics chinese bart bart-time]
+    python benchmarks/quality.py DATA [news papers topics chinese bart bart-time] [--quick]
 
 DATA is the folder of corpora that docs/data.md describes. `topics` needs `pip install sumy`; `bart`, the hub extra.
 """
 
 import argparse
+import sys
 import time
 from collections.abc import Sequence
 from functools import cache
@@ -20,14 +21,15 @@ from gistill.evaluation import Evaluation
 from gistill.evaluation.diagnostics import diagnose
 from gistill.files import Pair, open_corpus
 from gistill.summarizing.limits import Limit
-from gistill.summarizing.source import words_of
 from gistill.text.sentences import split_sentences
+from gistill.text.tokens import words_of
 
 MEASURES = ("rouge1", "rouge2", "rougeLsum")
+QUICK = "--quick" in sys.argv
 
 
 def load(folder: Path, split: str = "test", limit: int | None = None) -> list[Pair]:
-    return list(islice(open_corpus(folder)[split], limit))
+    return list(islice(open_corpus(folder)[split], 3 if QUICK else limit))
 
 
 def write(summarizer: Summarizer, pairs: Sequence[Pair], **options: object) -> list[str]:
@@ -122,9 +124,9 @@ def bart(data: Path) -> None:
     """The test split starts with CNN stories and ends with Daily Mail ones, whose summaries are longer."""
     stories, summarizer = load(data / "cnndm-cased"), Summarizer.load("bart")
     # A story that fits the window has the same drafts either way, so they are written once.
-    writer = summarizer.writer_for("Latin")
+    writer = summarizer.models.named
     drafts = cache(lambda text, write=writer.write: write([text])[0])
-    writer.write = lambda texts, **_: list(map(drafts, texts))
+    object.__setattr__(writer, "write", lambda texts, **_: list(map(drafts, texts)))
     halves = {"the first 150": stories[:150], "the last 150": stories[-150:]}
     for name, pairs in (halves | {"both": stories[:150] + stories[-150:]}).items():
         kept, plain = write(summarizer, pairs), write(summarizer, pairs, plain=True)
@@ -143,9 +145,8 @@ def bart_time(data: Path) -> None:
             began = time.perf_counter()
             write(summarizer, [pair], plain=plain)
             seconds[plain] += time.perf_counter() - began
-    print(
-        f"bart takes {seconds[False] / seconds[True]:.3f} times the {seconds[True] / 10:.1f} s a story of bart --plain"
-    )
+    each = seconds[True] / len(pairs[1:])
+    print(f"bart takes {seconds[False] / seconds[True]:.3f} times the {each:.1f} s a story of bart --plain")
 
 
 def main() -> None:
@@ -153,7 +154,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART")
-    arguments = parser.parse_args()
+    parser.add_argument("--quick", action="store_true", help="three texts a corpus, to see that it runs")
+    arguments = parser.parse_intermixed_args()
     for name in arguments.parts or parts:
         parts[name](arguments.data)
 

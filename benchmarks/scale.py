@@ -62,13 +62,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=os.environ.get("GISTILL_DATA", "data"), help="the corpora")
     parser.add_argument("--corpus", choices=CORPORA, action="append", help="repeatable; both by default")
-    parser.add_argument("--scale", type=float, default=1.0, help="the larger run's share of the paper's size")
+    parser.add_argument("--quick", action="store_true", help="a five-hundredth of the pairs")
     arguments = parser.parse_args()
     for name in arguments.corpus or CORPORA:
         preset, full_size = CORPORA[name]
         results = []
         for share in (0.1, 1.0):
-            pairs = max(1, round(full_size * arguments.scale * share))
+            pairs = max(1, round(full_size * share / (500 if arguments.quick else 1)))
             with tempfile.TemporaryDirectory() as folder:
                 write_corpus(arguments.data / name, pairs, Path(folder) / "corpus")
                 seconds, peak = to_first_step(preset, Path(folder))

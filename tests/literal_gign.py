@@ -1,4 +1,4 @@
-"""GIGN one equation and one step at a time: the oracle for values and gradients, and the benchmark's plain loop.
+"""GIGN one equation and one step at a time: the oracle for values and gradients.
 
 It borrows a network's weights and none of its code.
 """

@@ -21,7 +21,7 @@ def cut(name, size):
 
 
 def crash(name, size, journal_size=None):
-    """Leave the output and its journal as a power cut can: each with any part of its end lost."""
+    """Leave the output and its journal as a power failure can: each with any part of its end lost."""
     journal = Path(f".{name}.journal")
     journal.write_bytes(journal.read_bytes().removesuffix(b"saved\n")[:journal_size])
     cut(name, size)

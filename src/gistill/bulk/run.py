@@ -148,8 +148,8 @@ class _Run:
             output = self.request.output
             return _device(output) if output else nullcontext(lambda result, _: self.screen.write(result))
         if self.request.resume and (self.done or self.file.unfinished_bytes):
-            cut = self.file.unfinished_bytes
-            dropped = f", in place of {cut:,} unfinished bytes" if cut else ""
+            unfinished = self.file.unfinished_bytes
+            dropped = f", in place of {unfinished:,} unfinished bytes" if unfinished else ""
             self.screen.notice(f"{self.file.path}: going on after {self.done:,} of {self.total:,}{dropped}.")
         return self.file.appending()
 

@@ -73,7 +73,7 @@ class JournaledFile:
 
     @property
     def unfinished_bytes(self) -> int:
-        """What lies behind the last whole result, and will be cut off."""
+        """What lies behind the last whole result, and will be dropped."""
         return self._found - self._kept
 
     def _had_results(self) -> bool:
@@ -97,7 +97,7 @@ class JournaledFile:
                 if not line.endswith(b"\n") or len(entry) != 3 or line.endswith(_SAVED):
                     break
                 if self._kept + int(entry[0]) > self._found:
-                    # Only a power cut can leave it shorter, by losing what had not reached the disk.
+                    # Only a power failure can leave it shorter, by losing what had not reached the disk.
                     if _SAVED in journal or self.path.stat().st_mtime_ns > path.stat().st_mtime_ns:
                         raise self._altered("shortened")
                     break
@@ -119,7 +119,7 @@ class JournaledFile:
             self._kept += len(result)
 
         def save() -> None:
-            with suppress(OSError):  # It only tells a later run that no power cut is to blame.
+            with suppress(OSError):  # It only tells a later run that no power failure is to blame.
                 os.fsync(output.fileno())
                 write_all(journal, _SAVED)
 
