@@ -21,6 +21,7 @@ from gistill.text.vocabulary import Vocabulary
 FORMAT = 1
 CONFIG, WEIGHTS, VOCABULARY, CARD = "config.json", "model.safetensors", "vocabulary.json", "README.md"
 SCORER, ENCODER, DECODER = GRAPHS = "scorer.onnx", "encoder.onnx", "decoder.onnx"
+BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
 
 Arrays = dict[str, np.ndarray]
 

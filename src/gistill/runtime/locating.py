@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from gistill.errors import GistillError, UnfitText, require
 from gistill.runtime.cores import usable_cores
-from gistill.runtime.folder import CONFIG, VOCABULARY, Stored, read_vocabulary
+from gistill.runtime.folder import BUNDLED_FOLDER, CONFIG, VOCABULARY, Stored, read_vocabulary
 from gistill.runtime.graphs import GraphEngine, graph_names
 from gistill.runtime.protocols import Scorer, Traits, Writer
 from gistill.runtime.writer import NetworkWriter
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from gistill.runtime.tuned_writer import TunedWriter
 
 BUNDLED = {"Latin": "en", "Chinese": "zh"}
-_BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
 _HEADLINE, _ABSTRACTIVE = "en-headline", "en-abstractive"
 _HEADLINE_UP_TO = {"zh": 200, _HEADLINE: sys.maxsize}  # characters: one line cannot stand for more
 # A model can work with a text of which this much is in its script.
@@ -77,6 +76,10 @@ class Models:
             )
 
     @property
+    def is_bundled(self) -> bool:
+        return self.named is None or self.name in BUNDLED.values()
+
+    @property
     def texts_at_once(self) -> int:
         return (self.named.traits if self.named else Traits).texts_at_once
 
@@ -89,12 +92,15 @@ class Models:
     def writer(self, script: str) -> Writer:
         return self.named or _bundled(self.english if script == "Latin" else BUNDLED[script], self.device, self.threads)
 
-    def scorer(self, script: str) -> Scorer:
-        """Without a head for this script, the bundled Latin one still weighs words by place and repetition."""
+    def head(self, script: str) -> Scorer:
+        """The salience head of the writer for this script, which has to have one."""
         network = self.writer(script).network
-        scorer = (network and network.scorer) or _bundled(BUNDLED.get(script, "en"), self.device, self.threads).scorer
-        assert scorer, "every bundled model has a salience head"
-        return scorer
+        assert network and network.scorer
+        return network.scorer
+
+    @property
+    def english_head(self) -> Scorer | None:
+        return _bundled("en", self.device, self.threads).scorer
 
     def is_common(self, script: str) -> Callable[[str], bool]:
         """Tells an ordinary word from a name."""
@@ -122,7 +128,7 @@ class Models:
 def own_folder(name: str | Path) -> Path | None:
     """The folder of one of our models, or None for a pretrained hub model."""
     if name in BUNDLED.values():
-        return _BUNDLED_FOLDER / name
+        return BUNDLED_FOLDER / name
     path = Path(name).expanduser()
     # A damaged folder of ours should get our diagnosis, not be taken for a transformers folder.
     if path.is_dir() and ((path / VOCABULARY).exists() or not (path / CONFIG).exists()):
@@ -142,12 +148,12 @@ def model_folder(name: str | Path) -> Path:
 
 @cache
 def english_vocabulary() -> Vocabulary:
-    return read_vocabulary(_BUNDLED_FOLDER / "en")
+    return read_vocabulary(BUNDLED_FOLDER / "en")
 
 
 @cache
 def _bundled(name: str, device: str, threads: int) -> "NetworkWriter | TunedWriter":
-    return replace(open_writer(_BUNDLED_FOLDER / name, device, threads), headline_up_to=_HEADLINE_UP_TO.get(name))
+    return replace(open_writer(BUNDLED_FOLDER / name, device, threads), headline_up_to=_HEADLINE_UP_TO.get(name))
 
 
 def open_writer(folder: Path, device: str = "cpu", threads: int = 1) -> "NetworkWriter | TunedWriter":

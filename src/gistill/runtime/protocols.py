@@ -9,8 +9,6 @@ import numpy as np
 if TYPE_CHECKING:
     from gistill.runtime.writer import NetworkWriter
 
-_WORDS_PAST_A_HEADLINE = 400
-
 
 class Scorer(Protocol):
     @property
@@ -43,11 +41,6 @@ class Traits:
     pools_drafts: bool = False  # its drafts mostly differ by one sentence, so the best lines of all are kept
     salience_weight: float = 0.0  # of a whole draft's salience, beside its score
     headline_up_to: int | None = None  # it writes one line, and only for a source of up to this many characters
-
-    @property
-    def chosen_words(self) -> int:
-        """The usual length where sentences are chosen in its place."""
-        return _WORDS_PAST_A_HEADLINE if self.headline_up_to else self.usual_words
 
 
 class Writer(Protocol):

@@ -1,57 +1,54 @@
 """The stage that chooses: a summary of the source's own whole sentences."""
 
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from functools import partial
 
-from gistill.summarizing.limits import LONGEST_SUMMARY
-from gistill.summarizing.lines import Line, Room, best_lines, in_order
-from gistill.summarizing.salience import Offers, Salience
-from gistill.summarizing.source import Sentence
-from gistill.summarizing.standalone import FRAGMENT, NO_STATEMENT, antecedent, doubt_of, is_inside_quotation
+from gistill.summarizing.limits import Limit
+from gistill.summarizing.lines import Line, Pick, Refusal, Room, Selection, in_order
+from gistill.summarizing.salience import Salience
+from gistill.summarizing.source import Source
+from gistill.summarizing.standalone import NO_STATEMENT, doubt_in_context, support_of
 from gistill.summarizing.task import Task
-from gistill.text.closing import is_closed
-
-_FEWEST_CANDIDATES = 7
-_WORDS_TO_CHOOSE_FROM = 3  # for each word of the summary
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A line's place is the number of its sentence."""
+    """Sentences go by their places in the source's story."""
 
     text: str
-    picks: list[Line]  # in the order in which they won
-    candidates: list[Line]
+    picks: list[Pick]  # in the order in which they won
+    judged: dict[int, Line]  # those that came to lead at some time
+    refused: dict[int, Refusal]
     room: Room
 
 
-def choose(task: Task, salience: Salience, usual_words: int) -> Choice:
-    source, room = task.source, Room.of(task, usual_words)
-    offers = salience.offers_of_numbers(source.tokens[source.is_word], source.sizes)
-    fitting = [sentence for sentence in source.story if task.limit.allows(sentence.text)]
-    candidates = _shortlist(task, fitting, offers, salience, task.goal(usual_words))
-    # A heading or a byline that fits is no reason to pass over the story's sentences that do not.
-    if len(fitting) == len(source.story) or any(map(_is_statement, candidates)):
-        picks = best_lines(candidates, salience, room)
-        return Choice("\n".join(line.text for line in in_order(picks)), picks, candidates, room)
-    candidates = _shortlist(task, source.story, offers, salience, usual_words)
-    picks = best_lines(candidates, salience, Room.for_one_line(usual_words))
-    return Choice(task.limit.fit(picks[0].text), picks, candidates, room)
+def choose(task: Task, salience: Salience) -> Choice:
+    source, room = task.source, Room.of(task, task.wanted_words)
+    if source.is_unspaced and not task.asked_words:
+        room = replace(room, fewest_lines=3)  # Its sentences are long, and one alone would pass for a headline.
+    prose = [place for place, sentence in enumerate(source.story) if sentence.block.kind != "heading"]
+    prose = prose or list(range(len(source.story)))
+    fitting = [place for place in prose if task.limit.allows(source.story[place].line)]
+
+    selection = _selection(source, salience, room)
+    selection.fill(fitting)
+    if task.options.sentences or task.options.ratio == 1 or (not selection.picks and len(fitting) == len(prose)):
+        selection.fill(fitting, is_strict=False)
+    # A byline or a scrap that fits is no reason to pass over the sentences that do not.
+    if len(fitting) < len(prose) and all(pick.line.doubt >= NO_STATEMENT for pick in selection.picks.values()):
+        whole = _selection(source, salience, Room(Limit(lines=1), 0, task.wanted_words))
+        whole.fill(prose)
+        whole.fill(prose, is_strict=False)
+        if not selection.picks or all(pick.line.doubt < NO_STATEMENT for pick in whole.picks.values()):
+            selection = whole
+    picks = list(selection.picks.values())
+    text = "\n".join(line.text for line in in_order([pick.line for pick in picks]))
+    return Choice(task.limit.fit(text), picks, selection.judged, selection.refused, selection.room)
 
 
-def _shortlist(task: Task, sentences: list[Sentence], offers: Offers, salience: Salience, goal: int) -> list[Line]:
-    """The sentences worth judging and choosing among."""
-    texts, lines, words = task.source.texts, [], 0
-    numbers = offers.by_new_salience([sentence.number for sentence in sentences], salience.nothing_said)
-    for number in islice(numbers, LONGEST_SUMMARY):
-        doubt = doubt_of(texts[number])
-        words += offers.sizes[number] if doubt < FRAGMENT else 0
-        doubt = max(doubt, FRAGMENT * is_inside_quotation(texts, number))
-        lines.append(Line(texts[number], number, doubt, antecedent(texts, number)))
-        if len(lines) >= _FEWEST_CANDIDATES and words >= _WORDS_TO_CHOOSE_FROM * goal:
-            break
-    return in_order(lines)
+def _selection(source: Source, salience: Salience, room: Room) -> Selection:
+    return Selection(salience.story, salience.standing, partial(_line, source), room, len(salience.once))
 
 
-def _is_statement(line: Line) -> bool:
-    return line.doubt < NO_STATEMENT and is_closed(line.text)
+def _line(source: Source, place: int) -> Line:
+    return Line(source.story[place].line, place, doubt_in_context(source, place), *support_of(source.story, place))

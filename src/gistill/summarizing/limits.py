@@ -4,13 +4,15 @@ import sys
 from bisect import bisect_left
 from dataclasses import dataclass
 
+from gistill.summarizing.source import Source
 from gistill.text import chinese
 from gistill.text.patterns import Pattern
 from gistill.text.tokens import is_cjk, is_word, tokenize
 
-LONGEST_SUMMARY = 1_000  # words; a larger limit is not filled
+LONGEST_SUMMARY = 1_000  # words that a writer writes; a larger limit is not filled
 _HAN = Pattern(r"[\p{Han}]")
-_CHARS_PER_WORD = 6
+_ARTICLE_WORDS, _ARTICLE_SUMMARY, _PAGE = 700, 48, 500
+_CHARACTERS_PER_WORD = 1.6
 _WORD = Pattern(r"\p{Han}|[^\s\p{Han}\u3000-\u303f\uff00-\uff0f\uff1a-\uff20“”…]+")
 
 
@@ -19,20 +21,28 @@ def count_words(text: str) -> int:
     return len(_WORD.unicode.findall(text) if not text.isascii() and _HAN.search(text) else text.split())
 
 
+def usual_words(source: Source) -> int:
+    """About three sentences for an article, a paragraph or two for a paper, a page for a book."""
+    unit = _CHARACTERS_PER_WORD if source.is_unspaced else 1
+    articles = int(source.sizes[source.in_story].sum()) / unit / _ARTICLE_WORDS
+    growth = articles**0.15 * max(1, articles / 1.5) ** 0.55
+    return round(unit * min(_ARTICLE_SUMMARY * growth, _PAGE))
+
+
 @dataclass(frozen=True)
 class Limit:
     words: int = sys.maxsize
     chars: int = sys.maxsize
-
-    def about_words(self, script: str) -> int:
-        return max(1, min(self.words, self.chars // (1 if script == "Chinese" else _CHARS_PER_WORD)))
+    lines: int = sys.maxsize
 
     def allows(self, text: str) -> bool:
         return len(text) <= self.chars and (len(text) <= self.words or count_words(text) <= self.words)
 
     def fit(self, text: str) -> str:
         """The text's first lines that fit or, if none does, the start of the first."""
-        lines = text.split("\n")
+        lines = text.split("\n")[: self.lines]
+        if self.allows(whole := "\n".join(lines)):
+            return whole
         kept = bisect_left(range(len(lines)), True, key=lambda last: not self.allows("\n".join(lines[: last + 1])))
         return "\n".join(lines[:kept]) or self.cut(lines[0])
 

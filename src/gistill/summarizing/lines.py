@@ -1,24 +1,31 @@
-"""Which lines a summary keeps: the set that is expected to match a good summary best."""
+"""Which lines a summary keeps: each next one is that which adds most to what is still unsaid, for its length."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from heapq import nlargest
+import heapq
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from gistill.summarizing.limits import LONGEST_SUMMARY, Limit, count_words
-from gistill.summarizing.salience import Salience, expected_rouge
+from gistill.summarizing.salience import Offers, Salience, expected_rouge
+from gistill.summarizing.standalone import FRAGMENT, NO_STATEMENT
 from gistill.summarizing.task import Task
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.tokens import words_of
 
-_SETS_TRIED = 4
-_MANY_LINES = 60
+Refusal = Literal["repeats", "leans back", "no room", "reads badly", "adds too little"]
+
 _REPEATED_SHARE = 0.6
 _SHARE_OF_SOURCE = 0.7
+_LONGEST_CHAIN = 3  # lines that may come in together because each leans on the one before
+_MOST_MISFITS = 40  # lines too long for the room left, before a summary counts as full
+_LINE_COST = 12  # words; without it, a scrap would beat every sentence on gain per word
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +33,8 @@ class Line:
     text: str
     place: float  # lines are printed in this order, and only one of each place
     doubt: float = 0.0  # the share of its gain that it loses for being hard to read alone
-    antecedent: frozenset[str] = frozenset()
+    antecedent: frozenset[str] = frozenset()  # a line with one of these words before it makes its pronoun clear
+    leans_on: int | None = None  # and so does the line of this place, which is also its number
 
     @cached_property
     def words(self) -> list[str]:
@@ -34,17 +42,27 @@ class Line:
 
     @cached_property
     def content(self) -> frozenset[str]:
-        return frozenset(self.words) - FUNCTION_WORDS
+        words = self.words
+        if self.text[-1] > "\u2e80" and len(words) > len(self.text) / 2:  # Characters say too little alone.
+            return frozenset(map(str.__add__, words, words[1:]))
+        return frozenset(words) - FUNCTION_WORDS
+
+    @cached_property
+    def size(self) -> int:
+        return count_words(self.text)
 
     def clashes(self, other: "Line") -> bool:
         shared = len(self.content & other.content)
         return self.place == other.place or shared > _REPEATED_SHARE * min(len(self.content), len(other.content))
 
     def follows(self, before: "Line | None") -> bool:
-        """Whether a pronoun in this line would be read as meant."""
-        return not self.antecedent or (
-            before is not None and (before.antecedent == self.antecedent or bool(self.antecedent & before.content))
-        )
+        """Whether what this line refers back to would be read as meant."""
+        if self.leans_on is None and not self.antecedent:
+            return True
+        if before is None:
+            return False
+        shares_subject = self.antecedent & before.content or (self.antecedent and self.antecedent == before.antecedent)
+        return before.place == self.leans_on or bool(shares_subject)
 
 
 @dataclass(frozen=True)
@@ -52,72 +70,168 @@ class Room:
     """How long a set of lines should be."""
 
     limit: Limit
-    most_words: int  # a limit that a first line may break
-    reference_words: float  # the length of the good summary that the set is to match
+    most_words: float  # a limit that a first line may break
+    reference_words: float  # the length of the good summary that the lines are to match
+    is_filled: bool = False  # or else it ends where a further line would not raise its expected ROUGE
+    fewest_lines: int = 1
 
     @classmethod
     def of(cls, task: Task, usual_words: int) -> "Room":
-        """With a limit, the summary fills it. Without, it ends where a further line no longer pays."""
-        most = int(_SHARE_OF_SOURCE * task.source.sizes[task.source.in_story].sum())
-        reference = 3 * task.goal(usual_words) if task.asked_words else usual_words
-        return cls(task.limit, min(most, LONGEST_SUMMARY), reference)
-
-    @classmethod
-    def for_one_line(cls, usual_words: int) -> "Room":
-        return cls(Limit(), 0, usual_words)
-
-    def left_after(self, words: int, chars: int) -> Limit:
-        """For one more line, after lines of this size with their line ends."""
-        return Limit(min(self.limit.words, self.most_words) - words, self.limit.chars - chars) if chars else self.limit
+        most = _SHARE_OF_SOURCE * task.source.sizes[task.source.in_story].sum()
+        if task.options.sentences:
+            return cls(task.limit, np.inf, task.wanted_words, True, task.options.sentences)
+        if task.options.ratio:
+            return cls(task.limit, task.wanted_words, task.wanted_words, True)
+        if task.asked_words:
+            return cls(task.limit, most, task.asked_words, True)
+        return cls(task.limit, min(most, 2 * usual_words + 40, LONGEST_SUMMARY), usual_words)
 
 
-class _Set(NamedTuple):
-    score: float
-    gain: float
-    picks: tuple[int, ...]
+class Pick(NamedTuple):
+    number: int  # among the offers
+    line: Line
+    gain: float  # what it added to the picks before it
+
+
+class Selection:
+    """A summary in the making. `line_of` is asked only about lines that come to lead, since judging one is slow."""
+
+    def __init__(self, offers: Offers, standing: np.ndarray, line_of: Callable[[int], Line], room: Room, grams: int):
+        self.offers, self.standing, self.room, self._line_of = offers, standing.tolist(), room, line_of
+        self.unsaid = np.ones(grams)
+        self.judged: dict[int, Line] = {}
+        self.picks: dict[int, Pick] = {}
+        self.refused: dict[int, Refusal] = {}
+        self._printed: list[Line] = []
+        self._holders: defaultdict[str, list[int]] = defaultdict(list)  # the picks with each content word
+        self._words = self._chars = 0
+        self._gain, self._least_doubt = 0.0, 1.0
+
+    def fill(self, numbers: Sequence[int], at_most: float = np.inf, is_strict: bool = True) -> None:
+        """Add the best of these lines while there is room. One that is not strict takes what reads badly too."""
+        gains, misfits, until = self.offers.gains(self.unsaid).tolist(), 0, len(self.picks) + at_most
+        waiting = sorted((-self._rate([number], [gains[number]]), number) for number in numbers)
+        while waiting and misfits < _MOST_MISFITS and len(self.picks) < min(until, self.room.limit.lines):
+            number = heapq.heappop(waiting)[1]
+            if number in self.picks:
+                continue
+            # Rates only fall, so a line that still leads after an update needs no comparison with the rest.
+            together = self._with_support(number) if is_strict and number in self.judged else [number]
+            added = [self.offers.gain(each, self.unsaid) for each in together]
+            fresh = -min(self._rate(together, added), self._rate(together[-1:], added[-1:])), number
+            if number not in self.judged or (waiting and fresh > waiting[0]):
+                if not (waiting and fresh > waiting[0]):
+                    self._line(number)
+                heapq.heappush(waiting, fresh)
+            elif refusal := self._refusal(together, sum(added), is_strict):
+                self.refused[number] = refusal
+                misfits += bool(self.picks) and refusal == "no room"
+                if refusal == "adds too little":
+                    return
+            else:
+                for each in together:
+                    self._add(each)
+
+    def _line(self, number: int) -> Line:
+        if number not in self.judged:
+            self.judged[number] = self._line_of(number)
+        return self.judged[number]
+
+    def _rate(self, numbers: list[int], gains: list[float]) -> float:
+        worth, size = 0.0, _LINE_COST
+        for number, gain in zip(numbers, gains, strict=True):
+            doubt = line.doubt if (line := self.judged.get(number)) else 0.0
+            worth += gain * self.standing[number] * (1 - doubt) ** (1 + (doubt >= NO_STATEMENT))
+            size += self.offers.sizes[number]
+        return worth / size
+
+    def _before(self, line: Line) -> int:
+        """How many picks would be printed before a line."""
+        return bisect_left(self._printed, line.place, key=attrgetter("place"))
+
+    def _last_before(self, line: Line) -> Line | None:
+        return self._printed[at - 1] if (at := self._before(line)) else None
+
+    def _with_support(self, number: int) -> list[int]:
+        """A line, after those that it leans on and that the summary lacks."""
+        together = [number]
+        while len(together) < _LONGEST_CHAIN:
+            line = self._line(together[0])
+            if line.leans_on is None or line.leans_on in self.picks or line.follows(self._last_before(line)):
+                break
+            together.insert(0, line.leans_on)
+        return together
+
+    def _refusal(self, together: list[int], gain: float, is_strict: bool) -> Refusal | None:
+        lines, room = list(map(self._line, together)), self.room
+        words, chars = (
+            self._words + sum(line.size for line in lines),
+            self._chars + sum(len(line.text) + 1 for line in lines),
+        )
+        is_over = words > room.most_words and bool(self.picks or len(lines) > 1)
+        if (
+            is_over
+            or words > room.limit.words
+            or chars - 1 > room.limit.chars
+            or len(self.picks) + len(lines) > room.limit.lines
+        ):
+            return "no room"
+        if any(self._repeats(line, is_strict) for line in lines):
+            return "repeats"
+        if is_strict and not self._reads_on(together):
+            return "leans back"
+        if (
+            is_strict
+            and max(line.doubt for line in lines) >= NO_STATEMENT
+            and (self._least_doubt < FRAGMENT or len(lines) > 1)
+        ):
+            return "reads badly"
+        pays = expected_rouge(self._gain + gain, words, room.reference_words) > self.score
+        return None if pays or room.is_filled or len(self.picks) < room.fewest_lines else "adds too little"
+
+    @property
+    def score(self) -> float:
+        return expected_rouge(self._gain, self._words, self.room.reference_words)
+
+    def _repeats(self, line: Line, is_strict: bool) -> bool:
+        at = self._before(line)
+        if any(other.place == line.place for other in self._printed[at : at + 1]):
+            return True
+        shared = Counter(chain.from_iterable(self._holders.get(word, ()) for word in line.content))
+        others = (
+            self.picks[number].line
+            for number, count in shared.items()
+            if 2 * count > min(len(line.content), len(self.picks[number].line.content))
+        )
+        return any(line.clashes(other) if is_strict else line.words == other.words for other in others)
+
+    def _reads_on(self, together: list[int]) -> bool:
+        """Whether the first is clear where it would stand, nothing comes between them, and the next stays clear."""
+        first, last = self._line(together[0]), self._line(together[-1])
+        at = self._before(last)
+        is_unbroken = self._before(first) == at and all(line.follows(last) for line in self._printed[at : at + 1])
+        return is_unbroken and first.follows(self._last_before(first))
+
+    def _add(self, number: int) -> None:
+        line = self._line(number)
+        self.picks[number] = pick = Pick(number, line, self.offers.gain(number, self.unsaid))
+        self._printed.insert(self._before(line), line)
+        for word in line.content:
+            self._holders[word].append(number)
+        self.offers.say(number, self.unsaid)
+        self._words, self._chars = self._words + line.size, self._chars + len(line.text) + 1
+        self._gain, self._least_doubt = self._gain + pick.gain, min(self._least_doubt, line.doubt)
 
 
 def best_lines(lines: Sequence[Line], salience: Salience, room: Room) -> list[Line]:
-    """A beam search over sets of lines. The best set, in the order in which its lines were added."""
-    if all(line.antecedent for line in lines):
-        lines = [replace(line, antecedent=frozenset()) for line in lines]
+    """Of any lines, in the order in which they won."""
     offers = salience.offers([line.words for line in lines])
-    sizes, chars = [count_words(line.text) for line in lines], [len(line.text) + 1 for line in lines]
-    trusted = 1 - np.array([line.doubt for line in lines])
-
-    @cache
-    def clashing(pick: int) -> set[int]:
-        return {number for number, line in enumerate(lines) if line.clashes(lines[pick])}
-
-    def extensions(kept: _Set, unsaid: np.ndarray) -> Iterator[_Set]:
-        left = room.left_after(sum(sizes[pick] for pick in kept.picks), sum(chars[pick] for pick in kept.picks))
-        length, barred = sum(offers.sizes[pick] for pick in kept.picks), set().union(*map(clashing, kept.picks))
-        for number, gain in enumerate((kept.gain + offers.gains(unsaid) * trusted).tolist()):
-            if sizes[number] <= left.words and chars[number] - 1 <= left.chars and number not in barred:
-                score = expected_rouge(gain, length + offers.sizes[number], room.reference_words)
-                if score > kept.score and reads_on([lines[pick] for pick in (*kept.picks, number)]):
-                    yield _Set(score, gain, (*kept.picks, number))
-
-    best = _Set(-1.0, 0.0, ())
-    beam = {best: salience.nothing_said}
-    while beam:
-        best = max(best, *beam, key=attrgetter("score"))
-        longer: dict[frozenset[int], tuple[_Set, np.ndarray]] = {}
-        for kept, unsaid in beam.items():
-            for extended in extensions(kept, unsaid):
-                longer.setdefault(frozenset(extended.picks), (extended, unsaid))
-        leading = nlargest(_SETS_TRIED if len(lines) < _MANY_LINES else 1, longer.values(), lambda pair: pair[0].score)
-        beam = {kept: offers.after(kept.picks[-1], unsaid) for kept, unsaid in leading}
-    return [lines[pick] for pick in best.picks]
+    selection = Selection(offers, np.ones(len(lines)), lines.__getitem__, room, len(salience.once))
+    selection.fill(range(len(lines)))
+    if not selection.picks:
+        selection.fill(range(len(lines)), is_strict=False)
+    return [pick.line for pick in selection.picks.values()]
 
 
 def in_order(lines: Sequence[Line]) -> list[Line]:
     return sorted(lines, key=attrgetter("place"))
-
-
-def reads_on(lines: Sequence[Line]) -> bool:
-    """Whether each line, where it is printed, has before it what it leans on."""
-    if not any(line.antecedent for line in lines):
-        return True
-    printed = in_order(lines)
-    return all(map(Line.follows, printed, (None, *printed)))

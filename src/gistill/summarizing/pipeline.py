@@ -16,39 +16,39 @@ from gistill.summarizing.summary import Summary
 from gistill.summarizing.task import plan
 from gistill.summarizing.weigh import weigh
 from gistill.summarizing.write import Prompt, excerpt, opening, write
+from gistill.text.blocks import Part
 
 Stages = Generator[Prompt, list[Draft], Summary]
 
 
-def stages(documents: Sequence[str], models: Models, options: Options) -> Stages:
+def stages(documents: Sequence[str | Part], models: Models, options: Options) -> Stages:
     """From documents to their summary. To write, it yields a prompt and is sent the drafts."""
     task = plan(documents, models, options)
     if task.way == "unchanged":
         return unchanged_summary(task)
+    if task.way == "choose":
+        return chosen_summary(task, choose(task, weigh(task, models)))
+
     writer = models.writer(task.script)
     checker = Checker(task.source, models.is_common(task.script), task.script)
-
     if task.way == "plain":
         prompt = opening(task, writer)
         drafts = yield prompt
         text = task.limit.fit(drafts[0].text if drafts else task.source.story[0].text)
         return written_summary(text, prompt.sentences, checker, options, read=prompt.share)
 
-    salience = weigh(task.source, models.scorer(task.script))
-
+    salience = weigh(task, models)
     kept = Kept(unused=task.source.story)
-    while task.way == "write" and kept.unused:
+    while kept.unused:
         prompt = excerpt(task, writer, salience, kept.unused, kept.text)
         drafts = yield prompt
         kept = keep(task, salience, kept, prompt, check(drafts, checker))
     if kept.text:
         return written_summary(kept.text, kept.read.values(), checker, options)
-
-    # The source's own sentences: by default, or because no draft passed the check.
-    return chosen_summary(task, choose(task, salience, writer.traits.chosen_words), options)
+    return chosen_summary(task, choose(task, salience))  # No draft passed the check.
 
 
-def run(texts: Sequence[Sequence[str]], models: Models, options: Options) -> list[Summary]:
+def run(texts: Sequence[Sequence[str | Part]], models: Models, options: Options) -> list[Summary]:
     """Each text goes through the stages on its own, but those that wait for a writer are written in one batch."""
     running = [stages(documents, models, options) for documents in texts]
     summaries: dict[int, Summary] = {}

@@ -6,13 +6,14 @@ from typing import Literal
 import numpy as np
 
 from gistill.summarizing.choose import Choice
-from gistill.summarizing.limits import count_words
-from gistill.summarizing.lines import Line, reads_on
+from gistill.summarizing.lines import Refusal
 from gistill.summarizing.salience import Salience, expected_rouge
+from gistill.summarizing.source import Sentence
 from gistill.summarizing.task import Task
 from gistill.text.english import FUNCTION_WORDS
+from gistill.text.roots import root_of
 
-Outcome = Literal["chosen", "notice", "too long", "outranked", "repeats", "leans back", "no room", "adds too little"]
+Outcome = Literal["chosen", "notice", "not prose", "too long", "outranked"] | Refusal
 
 _WORDS_NAMED = 6
 
@@ -29,6 +30,7 @@ class Rating:
     gain_left: float  # the same, once the whole summary is said
     doubt: float | None  # the share of its gain that it loses for reading badly alone; None if it was no candidate
     outcome: Outcome
+    standing: float = 0.0  # by which its gain is multiplied: how like a summary's sentence it is, the best having 1
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Pick:
     """One choice, made after those before it."""
 
     sentence: int  # its place among the ratings
-    gain: float  # what it added to the earlier picks, less its doubt
+    gain: float  # what it added to the earlier picks
     score: float  # of the summary so far: its expected ROUGE, which each pick has to raise
     new_words: list[str]  # that most of its gain came from
     unsaid: float  # the share of the source's salience that was then left
@@ -50,8 +52,9 @@ class Reasons:
 
 
 def reasons_for(choice: Choice, task: Task, salience: Salience) -> Reasons:
-    source, words = task.source, list(task.source.numbering)
-    offers = salience.offers_of_numbers(source.tokens[source.is_word], source.sizes)
+    source, offers = task.source, salience.story
+    spellings = {root_of(key): key for key in reversed(source.numbering)}
+    words = [spellings[root] for root in salience.words.numbering]
     is_telling = np.array([word not in FUNCTION_WORDS for word in words])
 
     def leading_words(shares: np.ndarray) -> list[str]:
@@ -59,38 +62,29 @@ def reasons_for(choice: Choice, task: Task, salience: Salience) -> Reasons:
         return [words[number] for number in np.argsort(-weights)[:_WORDS_NAMED] if weights[number] > 0]
 
     picks, unsaid, total, length = [], salience.nothing_said, 0.0, 0
-    for line in choice.picks:
-        number = int(line.place)
-        gain, left = offers.gain(number, unsaid) * (1 - line.doubt), offers.after(number, unsaid)
-        total, length = total + gain, length + offers.sizes[number]
+    for place, line, gain in choice.picks:
+        left, total, length = offers.after(place, unsaid), total + gain, length + line.size
         score, share = expected_rouge(total, length, choice.room.reference_words), salience.share_of(left)
+        number = source.story[place].number
         picks.append(Pick(number, gain, score, leading_words(unsaid - left), share, leading_words(left)))
         unsaid = left
 
-    candidates = {int(line.place): line for line in choice.candidates}
+    chosen: dict[int, Outcome] = {pick.number: "chosen" for pick in choice.picks}
+    places = {sentence.number: place for place, sentence in enumerate(source.story)}
     gains, gains_left = (offers.gains(shares).tolist() for shares in (salience.nothing_said, unsaid))
     ratings = []
-    for number, document, start, end, *_ in source.sentences:
-        rival = candidates.get(number)
-        outcome = _outcome(rival, choice) if rival else _why_no_candidate(number, task)
-        figures = offers.sizes[number], gains[number], gains_left[number], rival.doubt if rival else None
-        ratings.append(Rating(document, start, end, *figures, outcome))
+    for sentence, size in zip(source.sentences, source.sizes.tolist(), strict=True):
+        where = sentence.document, sentence.start, sentence.end, size
+        if (at := places.get(sentence.number)) is None:
+            ratings.append(Rating(*where, 0.0, 0.0, None, "notice" if sentence.is_prose else "not prose"))
+            continue
+        outcome = chosen.get(at) or choice.refused.get(at) or _why_never_ahead(sentence, task)
+        doubt = choice.judged[at].doubt if at in choice.judged else None
+        ratings.append(Rating(*where, gains[at], gains_left[at], doubt, outcome, float(salience.standing[at])))
     return Reasons(ratings, picks)
 
 
-def _why_no_candidate(number: int, task: Task) -> Outcome:
-    if not task.source.in_story[number]:
-        return "notice"
-    return "outranked" if task.limit.allows(task.source.texts[number]) else "too long"
-
-
-def _outcome(line: Line, choice: Choice) -> Outcome:
-    picks = choice.picks
-    if any(pick.place == line.place for pick in picks):
-        return "chosen"
-    if any(map(line.clashes, picks)):
-        return "repeats"
-    if not reads_on([*picks, line]):
-        return "leans back"
-    left = choice.room.left_after(sum(count_words(pick.text) for pick in picks), len(choice.text) + 1)
-    return "adds too little" if left.allows(line.text) else "no room"
+def _why_never_ahead(sentence: Sentence, task: Task) -> Outcome:
+    if not sentence.is_prose:
+        return "not prose"
+    return "outranked" if task.limit.allows(sentence.line) else "too long"

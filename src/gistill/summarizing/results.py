@@ -7,7 +7,6 @@ from itertools import takewhile
 from gistill.settings.options import Options
 from gistill.summarizing.check import Checker
 from gistill.summarizing.choose import Choice
-from gistill.summarizing.lines import in_order
 from gistill.summarizing.source import Sentence, Source
 from gistill.summarizing.summary import Span, Summary
 from gistill.summarizing.task import Task
@@ -21,13 +20,11 @@ def unchanged_summary(task: Task) -> Summary:
     return Summary(text, list(_sentence_spans(text, first, task.source)))
 
 
-def chosen_summary(task: Task, choice: Choice, options: Options) -> Summary:
-    picked, window = (
-        [task.source.sentences[int(line.place)] for line in in_order(lines)]
-        for lines in (choice.picks, choice.candidates)
-    )
-    spans = list(_sentence_spans(choice.text, picked, task.source))
-    return Summary(choice.text, spans, window=_places(window), made="chosen", options=options)
+def chosen_summary(task: Task, choice: Choice) -> Summary:
+    story = task.source.story
+    picked = [story[place] for place in sorted(pick.number for pick in choice.picks)]
+    spans, window = list(_sentence_spans(choice.text, picked, task.source)), _places(story[at] for at in choice.judged)
+    return Summary(choice.text, spans, window=window, made="chosen", options=task.options)
 
 
 def written_summary(
@@ -38,14 +35,24 @@ def written_summary(
 
 
 def _places(sentences: Iterable[Sentence]) -> list[tuple[int, int, int]]:
-    return sorted((sentence.document, sentence.start, sentence.end) for sentence in sentences)
+    return sorted(
+        (sentence.document, sentence.start if sentence.text == sentence.speech else sentence.block.start, sentence.end)
+        for sentence in sentences
+    )
 
 
 def _sentence_spans(text: str, sentences: list[Sentence], source: Source) -> Iterator[Span]:
     """Each line is its sentence, or the start of it. They differ only in white space, where a span ends."""
     offset = 0
     for line, sentence in zip(text.split("\n"), sentences, strict=False):
-        given, at, place = source.documents[sentence.document][sentence.start : sentence.end], 0, 0
+        document, speaker = source.documents[sentence.document], sentence.speaker
+        given, at, place = document[sentence.start : sentence.end], len(sentence.line) - len(sentence.speech), 0
+        if (
+            speaker
+            and line.startswith(speaker)
+            and (name := document.find(speaker, sentence.block.start, sentence.start)) >= 0
+        ):
+            yield Span(offset, offset + len(speaker), sentence.document, name, name + len(speaker))
         while same := _shared_start(line[at:], given[place:]):
             start = sentence.start + place
             yield Span(offset + at, offset + at + len(same), sentence.document, start, start + len(same))
@@ -77,6 +84,8 @@ def _copied_spans(text: str, source: Source) -> list[Span]:
             continue
         sentence, at = source.locate(position)
         given = as_given(sentence.number)
+        if sentence.speaker and (at := at - len(sentence.keys) + len(given)) < 0:  # a token of the speaker's name
+            continue
         # Unwrapping can join two tokens, and then the places are off and the texts below differ.
         left, right = (sentence.start + edge for edge in given.spans[min(at, len(given) - 1)])
         document = source.documents[sentence.document]

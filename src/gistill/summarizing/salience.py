@@ -7,8 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
+from gistill.summarizing.focus import Nearness
+from gistill.summarizing.words import Words, bigram_codes
+from gistill.text.roots import root_of
+
 # Without this, a two-word heading would beat every sentence on salience per word.
 _SENTENCE_COST = 12
+_BIGRAM_WEIGHT = 0.5
+_MOST_AGAIN = 1 - 1e-6
+_STANDING_POWER = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +41,13 @@ class Offers:
 
     def after(self, text: int, unsaid: np.ndarray) -> np.ndarray:
         """What is still unsaid once this text is said too."""
-        own, left = slice(*self.edges[text : text + 2]), unsaid.copy()
-        left[self.grams[own]] *= self.fading[own]
+        self.say(text, left := unsaid.copy())
         return left
+
+    def say(self, text: int, unsaid: np.ndarray) -> None:
+        """The same in place."""
+        own = slice(*self.edges[text : text + 2])
+        unsaid[self.grams[own]] *= self.fading[own]
 
     def by_new_salience(self, texts: Sequence[int], unsaid: np.ndarray) -> Iterator[int]:
         """Each next text is the one that adds the most salience not yet covered, for its length."""
@@ -55,12 +66,29 @@ class Offers:
 
 @dataclass(frozen=True, eq=False)
 class Salience:
-    """A gram is a word, by its number in the source, or past those a bigram, by its place in `bigrams`."""
+    """A gram is a word, by its number in `words`, or past those a bigram, by its place there."""
 
-    numbering: dict[str, int]
-    bigrams: np.ndarray  # sorted, as `bigram_codes` gives them
-    once: np.ndarray  # each gram's chance of being used
+    words: Words
+    once: np.ndarray  # each gram's chance of being used; a bigram's counts half
     again: np.ndarray  # and of each further use, given the one before
+    standing: np.ndarray  # of each sentence of the story: what its gain is to be multiplied by
+    nearness: Nearness | None = None
+
+    @classmethod
+    def of(
+        cls,
+        words: Words,
+        once: np.ndarray,
+        again: np.ndarray,
+        pairs: np.ndarray,
+        sentences: np.ndarray | None = None,
+        nearness: Nearness | None = None,
+    ) -> "Salience":
+        """From the chances of the words, of their further uses, of the bigrams and of the sentences."""
+        once = np.concatenate([once, _BIGRAM_WEIGHT * pairs], dtype=float)
+        again = np.concatenate([np.minimum(again, _MOST_AGAIN), np.zeros_like(pairs)], dtype=float)
+        standing = np.ones(len(words.sizes)) if sentences is None else (sentences / sentences.max()) ** _STANDING_POWER
+        return cls(words, once, again, standing, nearness)
 
     @cached_property
     def nothing_said(self) -> np.ndarray:
@@ -69,34 +97,39 @@ class Salience:
     @property
     def expected_words(self) -> float:
         """How many words a good summary is expected to share with the source."""
-        return float((self.once * (1 + self.again))[: len(self.numbering)].sum())
+        return float((self.once * (1 + self.again))[: len(self.words.numbering)].sum())
 
     def share_of(self, unsaid: np.ndarray) -> float:
         """How much of all that is worth saying is left."""
         return float(self.once @ unsaid / self.once.sum())
 
+    @cached_property
+    def story(self) -> Offers:
+        """What each sentence of the source's story offers."""
+        return self._offers(self.words.tokens, self.words.pairs, self.words.owners, self.words.sizes)
+
     def offers(self, texts: Sequence[Sequence[str]]) -> Offers:
         """Of any texts, each given as its words."""
-        words = np.array([self.numbering.get(word, -1) for text in texts for word in text], np.int64)
-        return self.offers_of_numbers(words, np.array([len(text) for text in texts], np.int64))
+        numbering, bigrams = self.words.numbering, self.words.bigrams
+        tokens = np.array([numbering.get(root_of(word), -1) for text in texts for word in text], np.int64)
+        sizes = np.array([len(text) for text in texts], np.int64)
+        owners, codes = np.arange(len(sizes)).repeat(sizes), bigram_codes(tokens[:-1], tokens[1:])
+        pairs = bigrams.searchsorted(codes).clip(max=len(bigrams) - 1)
+        pairs[(bigrams[pairs] != codes) | (owners[:-1] != owners[1:])] = -1
+        return self._offers(tokens, pairs, owners, sizes)
 
-    def offers_of_numbers(self, words: np.ndarray, sizes: np.ndarray) -> Offers:
-        """Of texts of these sizes, laid end to end. A word that the source lacks is -1."""
-        count, owners, codes = len(self.once), np.repeat(np.arange(len(sizes)), sizes), bigram_codes(words)
-        places = np.searchsorted(self.bigrams, codes)
-        is_bigram = (np.append(self.bigrams, -2)[places] == codes) & (owners[:-1] == owners[1:])
-        uses = (owners * count + words)[words >= 0], (owners[1:] * count + len(self.numbering) + places)[is_bigram]
+    def _offers(self, tokens: np.ndarray, pairs: np.ndarray, owners: np.ndarray, sizes: np.ndarray) -> Offers:
+        """A word or a bigram that the source lacks is -1."""
+        count = len(self.once)
+        firsts = owners * count
+        uses = (firsts + tokens)[tokens >= 0], (firsts[: len(pairs)] + len(self.words.numbering) + pairs)[pairs >= 0]
         entries, times = np.unique(np.concatenate(uses), return_counts=True)
         grams = entries % count
         again = self.again[grams]
-        fading = again**times
-        edges = np.searchsorted(entries, np.arange(len(sizes) + 1) * count)
+        fading = np.where(times == 1, again, 0.0)
+        fading[times > 1] = again[times > 1] ** times[times > 1]
+        edges = entries.searchsorted(np.arange(len(sizes) + 1) * count)
         return Offers(sizes.tolist(), edges.tolist(), grams, self.once[grams] * (1 - fading) / (1 - again), fading)
-
-
-def bigram_codes(words: np.ndarray) -> np.ndarray:
-    """One number for each pair of neighbours; -1 or far below, if one of them is -1."""
-    return words[:-1] << 32 | words[1:]
 
 
 def expected_rouge(gain: float, words: int, usual_words: float) -> float:

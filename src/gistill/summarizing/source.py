@@ -1,7 +1,7 @@
 """The text to summarize, as sentences that know their place and tokens that are numbers."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain, count
@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gistill.summarizing.notices import running_text
-from gistill.text.sentences import sentences_of
-from gistill.text.tokens import CLAUSE_ENDS, is_word, keys_of, tokenize
-from gistill.text.wrapping import unwrap
+from gistill.text.blocks import Block, Part
+from gistill.text.outline import Outline, outline
+from gistill.text.scripts import script_of
+from gistill.text.tokens import is_word, keys_of
 
-# A text without full stops still has to come in pieces that can be weighed and chosen.
-_LONGEST_SENTENCE, _PIECE = 160, 60
+_NOT_PROSE = ("table", "reference", "aside")
+_LEAST_PROSE = 0.02  # of the words; with less, the tables and asides are the document
 
 
 class Sentence(NamedTuple):
@@ -23,29 +24,76 @@ class Sentence(NamedTuple):
     document: int
     start: int
     end: int
-    text: str  # on one line
+    text: str  # on one line; the first of a speaker's turn starts with their name
     keys: list[str]
+    block: Block
+    speaker: str = ""
 
     @property
     def words(self) -> list[str]:
         return list(filter(is_word, self.keys))
 
+    @property
+    def is_prose(self) -> bool:
+        return self.block.kind in ("paragraph", "item", "turn")
+
+    @property
+    def line(self) -> str:
+        """As a summary prints it: with its speaker, if it has one."""
+        return f"{self.speaker}{_colon(self.speaker)}{self.speech}" if self.speaker else self.text
+
+    @property
+    def speech(self) -> str:
+        """Without its speaker."""
+        return self.text.removeprefix(self.speaker + _colon(self.speaker)) if self.speaker else self.text
+
+
+def _colon(speaker: str) -> str:
+    return "：" if "\u4e00" <= speaker[-1] <= "\u9fff" else ": "
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
     documents: Sequence[str]
+    outlines: list[Outline]
     sentences: list[Sentence]
     numbering: dict[str, int]  # of the distinct keys
     tokens: np.ndarray  # every sentence's keys, by that numbering
 
     @classmethod
-    def of(cls, documents: Sequence[str]) -> "Source":
-        found = ((number, *sentence) for number, text in enumerate(documents) for sentence in _sentences(text))
-        sentences = [Sentence(number, *sentence) for number, sentence in enumerate(found)]
+    def of(cls, documents: Sequence[str | Part]) -> "Source":
+        parts = [Part(document) if isinstance(document, str) else document for document in documents]
+        outlines = list(map(outline, parts))
+        sentences: list[Sentence] = []
+        for document, found in enumerate(outlines):
+            last_block = -1
+            for start, end, text, block, speaker in found.sentences:
+                if speaker and block != last_block:
+                    text = f"{speaker}{_colon(speaker)}{text}"
+                if keys := keys_of(text):
+                    sentences.append(
+                        Sentence(len(sentences), document, start, end, text, keys, found.blocks[block], speaker)
+                    )
+                    last_block = block
         numbering: defaultdict[str, int] = defaultdict(count().__next__)
-        keys = chain.from_iterable(sentence.keys for sentence in sentences)
-        tokens = np.fromiter(map(numbering.__getitem__, keys), np.int64)
-        return cls(documents, sentences, dict(numbering), tokens)
+        every_key = chain.from_iterable(sentence.keys for sentence in sentences)
+        tokens = np.fromiter(map(numbering.__getitem__, every_key), np.int64)
+        return cls([part.text for part in parts], outlines, sentences, dict(numbering), tokens)
+
+    @cached_property
+    def language(self) -> str:
+        """That of the longest document. Latin letters that tell no more count as English."""
+        language = max(self.outlines, key=lambda found: len(found.sentences)).language
+        return "en" if language == "und" and script_of(self.text) == "Latin" else language
+
+    @property
+    def is_unspaced(self) -> bool:
+        """Whether its words are single characters."""
+        return self.language in ("zh", "ja")
+
+    @cached_property
+    def is_cased(self) -> bool:
+        return not self.documents[0][:2_000].islower()
 
     @cached_property
     def texts(self) -> list[str]:
@@ -62,7 +110,7 @@ class Source:
     @cached_property
     def owners(self) -> np.ndarray:
         """The sentence of each token."""
-        return np.repeat(np.arange(len(self.sentences)), [len(sentence.keys) for sentence in self.sentences])
+        return np.arange(len(self.sentences)).repeat([len(sentence.keys) for sentence in self.sentences])
 
     @cached_property
     def _firsts(self) -> list[int]:
@@ -85,31 +133,15 @@ class Source:
 
     @cached_property
     def in_story(self) -> np.ndarray:
-        """For each sentence, whether it has words and is no repeated notice."""
+        """For each sentence, whether it is running text or a heading: no table, reference, aside or repeated notice."""
+        sizes = self.sizes * [sentence.block.kind not in _NOT_PROSE for sentence in self.sentences]
+        if sizes.sum() <= _LEAST_PROSE * self.sizes.sum():
+            sizes = self.sizes
         documents = np.array([sentence.document for sentence in self.sentences], np.int64)
-        return running_text(list(self.numbering), self.tokens[self.is_word], self.sizes, documents)
+        return running_text(
+            list(self.numbering), self.tokens[self.is_word & (sizes > 0)[self.owners]], sizes, documents
+        )
 
     @cached_property
     def story(self) -> list[Sentence]:
-        return [self.sentences[number] for number in np.flatnonzero(self.in_story).tolist()]
-
-
-def _sentences(document: str) -> Iterator[tuple[int, int, str, list[str]]]:
-    for start, end, text in sentences_of(document):
-        keys = keys_of(text)
-        if len(keys) > _LONGEST_SENTENCE:
-            for left, right in _pieces(document[start:end]):
-                text = unwrap(document[start + left : start + right])
-                yield start + left, start + right, text, keys_of(text)
-        elif keys:
-            yield start, end, text, keys
-
-
-def _pieces(text: str) -> Iterator[tuple[int, int]]:
-    tokens, first = tokenize(text), 0
-    while first < len(tokens):
-        last = min(first + _PIECE, len(tokens)) - 1
-        if len(tokens) - first > _PIECE:
-            last = next((at for at in range(last, first + _PIECE // 3, -1) if tokens.keys[at] in CLAUSE_ENDS), last)
-        yield tokens.spans[first][0], tokens.spans[last][1]
-        first = last + 1
+        return [self.sentences[number] for number in self.in_story.nonzero()[0].tolist()]

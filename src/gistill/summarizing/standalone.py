@@ -1,122 +1,164 @@
-"""Whether a sentence makes sense once it is taken out of its text."""
+"""Whether a sentence makes sense once it is taken out of its text, and what it needs before it if not."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from gistill.summarizing.source import Sentence, Source
 from gistill.text.closing import is_closed
 from gistill.text.english import (
     AUXILIARIES,
     CONJUNCTIONS,
+    FILLERS,
     FUNCTION_WORDS,
-    POINTERS,
     SPEAKERS,
-    THIRD_PERSON,
-    link_length,
     looks_finite,
     word_set,
 )
 from gistill.text.patterns import Pattern
-from gistill.text.quotes import enclosures
+from gistill.text.quotes import Enclosures, enclosures
+from gistill.text.references_back import reference_back
 from gistill.text.tokens import is_cjk, is_word, keys_of, tokenize, words_of
 
-_FURNITURE = Pattern(
+FRAGMENT = 0.3  # the doubt in what is not a whole statement
+NO_STATEMENT = 0.5  # and in what is hardly one at all
+
+_FURNITURE = re.compile(
+    r"""scroll down|click here|read more|all rights reserved|contributed to this|getty images|[©|]|we use cookies"""
+    r"""|(?:file|stock) (?:photo|image|picture)|(?:photo|image|picture)(?:graph)?s?(?: credit)?:|intended recipient"""
+    r"""|责任编辑|点击(?:查看|链接|阅读)|扫码关注|版权所有"""
+)
+_FURNITURE_WORDS = word_set(
+    "scroll click read rights contributed getty © | cookies photo image picture photos images pictures photograph "
+    "recipient 辑 击 码 版"
+)
+_FURNITURE_OPENING = Pattern(
     r"""(?ix)
-    \b(?: scroll\ down | click\ here | read\ more | all\ rights\ reserved | contributed\ to\ this\ (?:report|story)
-        | getty\ images | (?:file|stock)\ (?:photo|image|picture) | (?:photo|image|picture)(?:graph)?s?(?:\ credit)?:
-        | we\ use\ cookies | intended\ recipient )
-  | [©|] | 责任编辑 | 点击(?:查看|链接|阅读) | 扫码关注 | 版权所有
-  | ^(?: by\ (?-i:[\p{Lu}]\S+\ [\p{Lu}][\w-]+) (?: $ | \.$ | ,\ (?-i:[\p{Lu}]) | \ for | \ and )
+    ^(?: by\ (?-i:[\p{Lu}]\S+\ [\p{Lu}][\w-]+) (?: $ | \.$ | ,\ (?-i:[\p{Lu}]) | \ for | \ and )
        | (?: published | (?:last\ )?updated | editor's\ note | from | to | cc | date | sent | subject | re | source
            | keywords | watch | read | related | video )\ ?:
        | (?:fig(?:ure|\.)|table)\ ?\d+\ ?[.:]
        | (?:dear|hi|hello|thanks|thank\ you|regards|best\ wishes|sincerely|cheers)\b .{0,50}$
        | (?:i\ )?hope\ (?:you|this|all) | (?:please\ )?let\ (?:me|us)\ know | sign\ up | subscribe | follow\ us )"""
 )
-_LINK = Pattern(r"https?://|www\.|\S@\w")
+_ELSEWHERE = word_set("table tables figure figures fig figs eq equation appendix section 表 图")  # before a number
 # A caption tells in the present tense what a named person is doing.
 _CAPTION_VERBS = word_set(
     """celebrates celebrate poses pose smiles arrives walks stands sits leaps slots scores heads fires speaks waves
     watches gestures applauds reacts shakes lifts holds hugs kisses runs tries attempts challenges battles vies takes
     shares enjoys trains addresses attends leaves talks looks wheels strikes shoots controls tussles parades"""
 )
-_BACK_REFERENCES = THIRD_PERSON | POINTERS | frozenset("他她它这其该此")
-_HERE_AND_NOW = word_set(
-    "paper study report work article week weekend month year morning evening season summer winter time"
-)
-_LABEL = Pattern(r"^([#\p{Lu}][\w#]{1,20}(?: [\p{Lu}]\w{1,20})?): ")
-_OPENING_WORDS = 7
-FRAGMENT = 0.3  # the doubt in what is not a whole statement
-NO_STATEMENT = 0.5  # and in what is hardly one at all
+_MARKS = frozenset("\"'()[]《》【】")
+_NOTHING_ENCLOSED = Enclosures([], [], [])
 _LONGEST_QUOTATION = 6
 _FARTHEST_ANTECEDENT = 5
 
 
-def doubt_of(text: str) -> float:
+def doubt_of(text: str, is_cased: bool = True, is_speech: bool = False) -> float:
     """0 for a sentence of running text, up to 1 for one that no summary should hold."""
-    tokens = tokenize(text)
-    keys, words = tokens.keys, list(filter(is_word, tokens.keys))
-    if not words or _FURNITURE.search(text):
+    keys = keys_of(text)
+    words, present = list(filter(is_word, keys)), set(keys)
+    if not words or _FURNITURE_OPENING.search(text) or (present & _FURNITURE_WORDS and _FURNITURE.search(text.lower())):
         return 1.0
-    found = enclosures(tokens)
-    signs = [(FRAGMENT, found.unclosed or found.unopened), (FRAGMENT, "?" in keys[-2:]), (FRAGMENT, _LINK.search(text))]
-    if not any(map(is_cjk, words)):
-        quoted = {at for first, last in found.pairs for at in range(first, last)}
-        verb = next((at for at, key in enumerate(keys) if looks_finite(key) or key in _CAPTION_VERBS), None)
-        is_caption = verb and keys[verb] in _CAPTION_VERBS and tokens.surface(verb - 1).istitle()
-        signs += [
-            (
-                0.3,
-                is_caption or "pictured" in keys or (verb and keys[verb] in AUXILIARIES and "seen" in keys[verb:][:2]),
-            ),
-            (0.05, any(key in SPEAKERS and at not in quoted for at, key in enumerate(keys))),
-            (FRAGMENT, len(quoted) >= len(keys) - 2),
-            (FRAGMENT, len(words) < 5),
-            (0.5, sum(word[0].isdigit() for word in words) > len(words) / 2),
-            (0.08, verb is None),
-            (FRAGMENT, tokens.surface(0) in FUNCTION_WORDS and not text.endswith(" .")),  # it starts in lower case
-            (0.6, keys[-1] in CONJUNCTIONS or keys[-1] in ",;"),
-            (0.2, not is_closed(text)),
-            (0.4, not is_closed(text) and (verb is None or text.endswith(":"))),
-        ]
+    found, is_whole, is_chinese = _enclosures(text, keys), is_closed(text), any(map(is_cjk, words))
+    size = len(words) / (1.5 if is_chinese else 1)
+    signs = [
+        (FRAGMENT, found.unclosed or found.unopened),
+        (FRAGMENT, "?" in keys[-2:]),
+        (FRAGMENT, "://" in text or "www." in text or ("@" in present and "." in text.partition("@")[2][:-1])),
+        (FRAGMENT, size < 6),
+        (FRAGMENT, size < 4),
+        (FRAGMENT, present & _ELSEWHERE and _points_elsewhere(words)),
+        (0.6, keys[-1] in CONJUNCTIONS or keys[-1] in ",;:"),
+        (0.2, not is_whole),
+    ]
+    if is_speech:
+        hesitations = sum(map(FILLERS.__contains__, words)) + sum(map(str.__eq__, words, words[1:]))
+        signs += [(min(0.4, 1.5 * hesitations / len(words)), True), (0.6, len({*words} - FUNCTION_WORDS - FILLERS) < 3)]
+    if not is_chinese:
+        signs += _signs_in_english(text, keys, found, is_whole, is_speech)
+        signs += [(FRAGMENT, is_cased and not is_speech and text[0].islower() and keys[0] in FUNCTION_WORDS)]
+        signs += [(0.5, sum(word[0].isdigit() for word in words) > len(words) / 2)]
     return min(1.0, sum(weight for weight, is_present in signs if is_present))
 
 
-def _leans_back(text: str) -> bool:
-    keys = keys_of(text[:120])
-    words = list(filter(is_word, keys[link_length(keys) :]))
-    # "In the second stage, this energy ..."
-    for at, (word, following) in enumerate(pairwise(words[:_OPENING_WORDS])):
-        if following not in _HERE_AND_NOW and (word in ("this", "these") or (not at and word in _BACK_REFERENCES)):
-            return True
-    return words[:2] == ["for", "example"] or words[:1] == ["e.g."]
+def _signs_in_english(
+    text: str, keys: list[str], found: Enclosures, is_whole: bool, is_speech: bool
+) -> list[tuple[float, object]]:
+    quoted = {at for first, last in found.pairs for at in range(first, last)}
+    verb = next((at for at, key in enumerate(keys) if key in _CAPTION_VERBS or looks_finite(key)), None)
+    is_caption = verb and keys[verb] in _CAPTION_VERBS and f"{keys[verb - 1].title()} {keys[verb]}" in text
+    is_seen = verb and keys[verb] in AUXILIARIES and "seen" in keys[verb : verb + 2]
+    return [
+        (0.3, is_caption or is_seen or "pictured" in keys),
+        (0.05, not is_speech and any(key in SPEAKERS and at not in quoted for at, key in enumerate(keys))),
+        (FRAGMENT, len(quoted) >= len(keys) - 2),
+        (0.08, verb is None),
+        (0.4, verb is None and not is_whole),
+    ]
 
 
-def _speaker(sentences: Sequence[str], number: int) -> str | None:
-    """In a dialogue, whose turn a sentence without a label goes on with."""
-    first = max(number - _FARTHEST_ANTECEDENT, 0)
-    labels = [_LABEL.search(text[:48]) for text in sentences[first : number + 2 * _FARTHEST_ANTECEDENT]]
-    names = [label[1] for label in labels if label]
-    latest = next((label[1] for label in reversed(labels[: number - first + 1]) if label), None)
-    return latest if len(names) > len(set(names)) and not labels[number - first] else None
+def _enclosures(text: str, keys: list[str]) -> Enclosures:
+    return _NOTHING_ENCLOSED if _MARKS.isdisjoint(keys) else enclosures(tokenize(text))
 
 
-def antecedent(sentences: Sequence[str], number: int) -> frozenset[str]:
-    """Words of which the line before should have one: a speaker, or the subject that "He" or "This" leans on."""
-    if speaker := _speaker(sentences, number):
-        return frozenset(words_of(speaker))
-    if not (number and _leans_back(sentences[number])):
-        return frozenset()
-    earlier = reversed(sentences[max(number - _FARTHEST_ANTECEDENT, 0) : number])
-    leaned_on = next((text for text in earlier if not _leans_back(text)), sentences[number - 1])
-    content = [word for word in words_of(leaned_on) if word not in FUNCTION_WORDS and not looks_finite(word)]
-    return frozenset(content[:3])
+def _points_elsewhere(words: list[str]) -> bool:
+    """As "Table 2 shows" does. A section of a law, or a figure that is only cited at the end, leaves a statement."""
+    return any(
+        word in _ELSEWHERE and following[0].isdigit() and (word != "section" or words[at + 2 : at + 3] != ["of"])
+        for at, (word, following) in enumerate(pairwise(words[: 1 + len(words) * 2 // 3]))
+    )
 
 
-def is_inside_quotation(sentences: Sequence[str], number: int) -> bool:
-    """Taken out, such a sentence would pass a speaker's words off as the text's own."""
-    for text in reversed(sentences[max(number - _LONGEST_QUOTATION, 0) : number]):
-        if any(mark in text for mark in "\"'“”‘’"):
-            found = enclosures(tokenize(text))
+def doubt_in_context(source: Source, place: int) -> float:
+    """Of a sentence of the story."""
+    sentence = source.story[place]
+    doubt = doubt_of(sentence.speech, source.is_cased, is_speech=bool(sentence.speaker))
+    if sentence.speaker:  # What a turn leans on is mostly many turns back, so it cannot be brought along.
+        return min(1.0, doubt + 0.1 * (reference_back(keys_of(sentence.speech), is_speech=True) is not None))
+    return max(doubt, FRAGMENT * is_inside_quotation(source.story[max(place - _LONGEST_QUOTATION, 0) : place]))
+
+
+def is_inside_quotation(earlier: Sequence[Sentence]) -> bool:
+    """Whether the sentence after these, taken out, would pass a speaker's words off as the text's own."""
+    for sentence in reversed(earlier):
+        if '"' in sentence.keys or "'" in sentence.keys:
+            found = enclosures(tokenize(sentence.text))
             if found.unclosed or found.unopened or found.pairs:
                 return bool(found.unclosed)
     return False
+
+
+def support_of(story: Sequence[Sentence], place: int) -> tuple[frozenset[str], int | None]:
+    """What makes a sentence clear if it stands before it: a line with one of these words, or this sentence."""
+    sentence = story[place]
+    first = place
+    while first > max(place - _FARTHEST_ANTECEDENT, 0) and story[first - 1].document == sentence.document:
+        if story[first - 1].block.kind == "heading":
+            break
+        first -= 1
+    if sentence.speaker:
+        return frozenset(), None
+    words, anchor = _support([each.keys for each in story[first : place + 1]])
+    return words, None if anchor is None else first + anchor
+
+
+def antecedent(sentences: Sequence[str], number: int) -> frozenset[str]:
+    """Among lines that were written: the words of which the line before should have one."""
+    texts = sentences[max(number - _FARTHEST_ANTECEDENT, 0) : number + 1]
+    words, anchor = _support(list(map(keys_of, texts)))
+    return words if words or anchor is None else _subject(words_of(texts[anchor]))
+
+
+def _support(sentences: Sequence[list[str]]) -> tuple[frozenset[str], int | None]:
+    """For the last of these. "He" leans on whoever was last named; "This" and "However" on the sentence before."""
+    kind = reference_back(sentences[-1]) if len(sentences) > 1 else None
+    if kind != "person":
+        return frozenset(), len(sentences) - 2 if kind else None
+    earlier = range(len(sentences) - 2, -1, -1)
+    anchor = next((at for at in earlier if reference_back(sentences[at]) != "person"), earlier[0])
+    return _subject(list(filter(is_word, sentences[anchor]))), anchor
+
+
+def _subject(words: list[str]) -> frozenset[str]:
+    return frozenset([word for word in words if word not in FUNCTION_WORDS and not looks_finite(word)][:3])

@@ -11,6 +11,7 @@ from gistill.runtime.locating import Models
 from gistill.settings.options import Keywords, Options
 from gistill.summarizing.pipeline import run
 from gistill.summarizing.summary import Summary
+from gistill.text.blocks import Part, text_of
 
 Text = str | Sequence[str]  # several texts get one summary together
 
@@ -61,20 +62,22 @@ class Summarizer:
                     raise GistillError(summary.error)
                 yield summary
 
-    def batches(self, items: Iterable[Item], documents_of: Callable[[Item], Sequence[str]]) -> Iterator[list[Item]]:
+    def batches(
+        self, items: Iterable[Item], documents_of: Callable[[Item], Sequence[str | Part]]
+    ) -> Iterator[list[Item]]:
         """The items in the groups that are summarized at once."""
         batch: list[Item] = []
         characters = 0
         for item in items:
             batch.append(item)
-            characters += sum(map(len, documents_of(item)))
+            characters += sum(len(text_of(document)) for document in documents_of(item))
             if len(batch) >= self.models.texts_at_once or characters >= _BATCH_CHARS:
                 yield batch
                 batch, characters = [], 0
         if batch:
             yield batch
 
-    def summarize_batch(self, texts: Sequence[Sequence[str]], options: Options) -> list[Summary]:
+    def summarize_batch(self, texts: Sequence[Sequence[str | Part]], options: Options) -> list[Summary]:
         """A text that fails gets an empty summary with its `error`, and harms no other."""
         try:
             return run(texts, self.models, options)

@@ -1,15 +1,19 @@
-"""The first stage: a source, how long its summary may be, and the way to it."""
+"""The first stage: a source, how long its summary should be, and the way to it."""
 
 import sys
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
+from gistill.errors import UnfitText
 from gistill.files.limits import check_document_size
 from gistill.runtime.locating import Models
+from gistill.runtime.protocols import Traits
 from gistill.settings.options import Options
-from gistill.summarizing.limits import LONGEST_SUMMARY, Limit, count_words
+from gistill.summarizing.limits import LONGEST_SUMMARY, Limit, count_words, usual_words
 from gistill.summarizing.source import Source
+from gistill.text.blocks import Part, text_of
 from gistill.text.scripts import script_counts
 
 Way = Literal["unchanged", "choose", "write", "plain"]
@@ -20,37 +24,78 @@ _SHORT_SENTENCE = 25  # words
 @dataclass(frozen=True)
 class Task:
     source: Source
-    script: str  # empty for a source without letters
+    options: Options
     way: Way
-    limit: Limit  # what the user asked for, and never more than the source
-    asked_words: int | None = None  # about how many words that is, if the user gave a limit
+    limit: Limit  # what the user allows, and never more than the source
+    script: str = ""  # in which the writer reads; empty if there is none for this text
+    asked_words: int | None = None  # about how many words the user asked for, in whichever unit
+    wanted_words: int = 0  # that or, if they did not, how many suit the source
+    trusts_own_head: bool = False  # the writer's salience head weighs, in place of the document scorer
 
     def goal(self, usual_words: int) -> int:
+        """For a writer that usually writes so many."""
         return min(self.asked_words or usual_words, LONGEST_SUMMARY)
 
 
-def plan(documents: Sequence[str], models: Models, options: Options) -> Task:
-    characters = sum(map(len, documents))
+def plan(documents: Sequence[str | Part], models: Models, options: Options) -> Task:
+    characters = sum(len(text_of(document)) for document in documents)
     check_document_size(characters, "the input")
-    source, asked = Source.of(documents), Limit(options.max_words or sys.maxsize, options.max_chars or sys.maxsize)
-    limit = replace(asked, chars=min(asked.chars, characters))
+    source, no_end = Source.of(documents), sys.maxsize
+    limit = Limit(
+        options.max_words or no_end, min(options.max_chars or no_end, characters), options.sentences or no_end
+    )
     if not (source.story and (counts := script_counts(source.text))):
-        return Task(source, "", "unchanged", limit)
-    script = models.script_among(counts)
-    asked_words = None if asked == Limit() else asked.about_words(script)
-    traits = models.writer(script).traits
-
-    way: Way = "write"
-    if len(source.sentences) == 1 and count_words(source.text) <= _SHORT_SENTENCE and limit.allows(source.text):
+        return Task(source, options, "unchanged", limit)
+    script = _script(counts, models, options)
+    writer = models.writer(script) if script else None
+    way = _way(source, writer.traits, options) if writer else "choose"
+    is_short = len(source.sentences) == 1 and count_words(source.text) <= _SHORT_SENTENCE
+    if is_short and limit.allows(source.text) and not options.focus:
         way = "unchanged"
-    elif options.plain or (traits.plain and options.plain is None and not options.extractive):
-        way = "plain"
-    elif (
-        options.extractive or traits.extractive or _visible_characters(source) > (traits.headline_up_to or sys.maxsize)
-    ):
-        way = "choose"
-    return Task(source, script, way, limit, asked_words)
+
+    asked, usual = _asked_words(source, options), usual_words(source)
+    network = writer.network if writer else None
+    if network and not models.is_bundled:  # A user's model knows how long their summaries are.
+        usual = network.traits.usual_words
+    has_head = bool(network and network.scorer) and (way == "write" or not models.is_bundled)
+    return Task(source, options, way, limit, script, asked, asked or usual, has_head and not options.focus)
 
 
-def _visible_characters(source: Source) -> int:
-    return len(source.text) - source.text.count(" ") - source.text.count("\n")
+def _script(counts: Counter[str], models: Models, options: Options) -> str:
+    """Sentences can be chosen in any script, so one that no writer reads matters only where writing is asked for."""
+    try:
+        return models.script_among(counts)
+    except UnfitText:
+        if options.extractive or (
+            models.named is None and not (options.plain or options.headline or options.abstractive)
+        ):
+            return ""
+        raise
+
+
+def _way(source: Source, traits: Traits, options: Options) -> Way:
+    asks_for_lines = bool(options.sentences or options.ratio or options.focus or options.by_section)
+    if options.plain or (traits.plain and options.plain is None and not (options.extractive or options.focus)):
+        return "plain"
+    if options.extractive or traits.extractive:
+        return "choose"
+    if traits.headline_up_to and not options.headline:
+        visible = len(source.text) - source.text.count(" ") - source.text.count("\n")
+        return "choose" if asks_for_lines or visible > traits.headline_up_to else "write"
+    return "write"
+
+
+def _asked_words(source: Source, options: Options) -> int | None:
+    words = int(source.sizes[source.in_story].sum())
+    if options.sentences:
+        return min(words, round(options.sentences * max(words / len(source.story), _usual_sentence(source))))
+    if options.ratio:
+        return max(1, round(options.ratio * sum(count_words(sentence.line) for sentence in source.story)))
+    if options.max_chars:
+        return max(1, round(options.max_chars * int(source.sizes.sum()) / len(source.text)))
+    return options.max_words
+
+
+def _usual_sentence(source: Source) -> int:
+    """The words of a sentence that is worth choosing."""
+    return 35 if source.is_unspaced else 20

@@ -38,8 +38,8 @@ def trace(summarizer: Summarizer, documents: Sequence[str], summary: Summary) ->
     reasons, settings, passes = None, None, []
     if summary.made == "chosen":
         # The stages are functions of their inputs, so this is the choice that was made.
-        salience = weigh(task.source, models.scorer(task.script))
-        choice = choose(task, salience, models.writer(task.script).traits.chosen_words)
+        salience = weigh(task, models)
+        choice = choose(task, salience)
         author, reasons = "extractive", reasons_for(choice, task, salience)
     elif summary.made == "written":
         author = "hub"

@@ -1,35 +1,55 @@
-"""The stage that weighs: all of a source goes through the scorer, a passage at a time."""
+"""The stage that weighs: how likely a good summary is to use each word, bigram and sentence of the source."""
 
 from itertools import groupby
 from operator import attrgetter
 
 import numpy as np
 
+from gistill.errors import UnfitText
 from gistill.runtime.batching import packed
+from gistill.runtime.document import document_scorer
+from gistill.runtime.locating import Models
 from gistill.runtime.protocols import Scorer
-from gistill.summarizing.salience import Salience, bigram_codes
+from gistill.summarizing.cues import cues_of
+from gistill.summarizing.focus import nearness_to
+from gistill.summarizing.salience import Salience
 from gistill.summarizing.source import Source
+from gistill.summarizing.task import Task
+from gistill.summarizing.words import Words
 
-# The scorer learned from openings, so it overrates the start of a later passage.
+# A salience head learned from openings, so it overrates the start of a later passage.
 _LATER_PASSAGE = 0.6
-_BIGRAM_WEIGHT = 0.5
-_LEAST_CHANCE, _MOST_AGAIN = 1e-6, 1 - 1e-6
+_LEAST_CHANCE = 1e-6
 
 
-def weigh(source: Source, scorer: Scorer) -> Salience:
-    lengths, weights = _passages(source, scorer.passage_tokens)
+def weigh(task: Task, models: Models) -> Salience:
+    """By the document scorer or, for a writer that learned from its own kind of text, by that writer's head."""
+    source, words = task.source, Words.of(task.source)
+    if task.trusts_own_head:
+        return _by_head(source, words, models.head(task.script))
+    focus = task.options.focus
+    nearness = nearness_to(focus, source) if focus else None
+    if nearness and nearness.is_absent:
+        raise UnfitText(f'the text has nothing on "{focus}". Try other words, or leave out --focus.')
+    scorer = document_scorer()
+    ranks = scorer.ranks if source.language in ("en", "zh") else {}
+    head = models.english_head if source.language == "en" else None
+    weights = scorer(cues_of(source, words, ranks, head, task.wanted_words, nearness))
+    return Salience.of(words, weights.words[:, 0], weights.words[:, 1], weights.bigrams, weights.sentences, nearness)
+
+
+def _by_head(source: Source, words: Words, head: Scorer) -> Salience:
+    lengths, weights = _passages(source, head.passage_tokens)
     in_story = source.in_story[source.owners]
-    tokens, places = source.tokens[in_story], np.flatnonzero(source.is_word[in_story])
-    answers = scorer.chances(list(source.numbering), np.split(tokens, np.cumsum(lengths[:-1], dtype=int)))
+    tokens, places = source.tokens[in_story], source.is_word[in_story].nonzero()[0]
+    answers = head.chances(list(source.numbering), np.split(tokens, np.cumsum(lengths[:-1], dtype=int)))
     once, twice, bigram = np.concatenate(answers).clip(_LEAST_CHANCE).T
-
-    words, passages = tokens[places], np.repeat(np.arange(len(lengths)), lengths)[places]
+    passages = np.arange(len(lengths)).repeat(lengths)[places]
     # A bigram across a mark is as likely as its weakest link.
-    links = np.minimum.reduceat(bigram, places)[:-1] * _BIGRAM_WEIGHT
-    bigrams, kinds = np.unique(bigram_codes(words), return_inverse=True)
-    once_words, again = _pool(words, len(source.numbering), passages, weights, once[places], twice[places])
-    once_bigrams, never = _pool(kinds, len(bigrams), passages[:-1], weights, links, np.zeros_like(links))
-    return Salience(source.numbering, bigrams, np.append(once_words, once_bigrams), np.append(again, never))
+    links = np.minimum.reduceat(bigram, places)
+    once, again = _pool(words.tokens, len(words.numbering), passages, weights, once[places], twice[places])
+    pairs, _ = _pool(words.pairs, len(words.bigrams), passages, weights, links, links)
+    return Salience.of(words, once, again, pairs * (words.bigram_words[1] < len(words.numbering)))
 
 
 def _passages(source: Source, most_tokens: int) -> tuple[list[int], np.ndarray]:
@@ -58,4 +78,4 @@ def _pool(
     np.maximum.at(highest, grams, chances)
     leads = chances == highest[grams]
     again[grams[leads]] = (np.bincount(cell_of, np.minimum(once, twice)) / totals)[leads]
-    return np.sqrt(highest * np.bincount(grams, chances, count) / weights.sum()), again.clip(max=_MOST_AGAIN)
+    return np.sqrt(highest * np.bincount(grams, chances, count) / weights.sum()), again

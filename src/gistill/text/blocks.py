@@ -19,3 +19,7 @@ class Part(NamedTuple):
 
     text: str
     blocks: tuple[Block, ...] = ()  # in order, as its file marks them; none for plain text
+
+
+def text_of(document: str | Part) -> str:
+    return document if isinstance(document, str) else document.text

@@ -44,6 +44,12 @@ def word_starts(text: str) -> list[bool]:
     return [start in starts for start, _ in tokenize(text).spans]
 
 
+def words(text: str) -> list[str]:
+    import rjieba
+
+    return rjieba.cut(text)
+
+
 def names(text: str) -> list[str]:
     """The people, places and organizations in a text."""
     import rjieba

@@ -1,7 +1,5 @@
 """The word classes of English that judging a sentence relies on."""
 
-from collections.abc import Sequence
-
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -37,29 +35,16 @@ _CONNECTIVES = word_set(
     additionally therefore thus hence consequently finally indeed besides likewise similarly specifically further
     next first second secondly third thirdly lastly importantly notably interestingly"""
 )
-_LINKING_PHRASES = [
-    phrase.split()
-    for phrase in (
-        *("by contrast", "in contrast", "in addition", "on top of that", "on the other hand", "in particular"),
-        *("as a result", "in turn", "in fact", "in the meantime", "at the same time", "to this end", "in other words"),
-    )
-]
+FILLERS = word_set(
+    "uh um er erm ah oh eh mm mmm hmm hm huh yeah yep yes okay ok kay alright right well like 嗯 啊 呃 哦 哈"
+)
 NUMBER_WORDS = word_set(
     """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
     nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen"""
 )
 FUNCTION_WORDS = frozenset().union(
-    *(
-        AUXILIARIES,
-        _PREPOSITIONS,
-        _RELATIVES,
-        _SUBORDINATORS,
-        CONJUNCTIONS,
-        _DETERMINERS,
-        THIRD_PERSON,
-        POINTERS,
-        SPEAKERS,
-    ),
+    *(AUXILIARIES, _PREPOSITIONS, _RELATIVES, _SUBORDINATORS, CONJUNCTIONS),
+    *(_DETERMINERS, THIRD_PERSON, POINTERS, SPEAKERS),
     _CONNECTIVES - {"first", "second", "third", "next"},
     word_set("we be been being 's not n't no now what how why all some many one here there if"),
 )
@@ -68,11 +53,3 @@ FUNCTION_WORDS = frozenset().union(
 def looks_finite(key: str) -> bool:
     """Whether a word can be a clause's verb. Common verbs and regular past tenses only, so it misses some."""
     return key in AUXILIARIES or key in _OTHER_FINITE or (key.endswith("ed") and key not in _NOT_PAST)
-
-
-def link_length(keys: Sequence[str]) -> int:
-    """How many of a sentence's first tokens only link it to the one before, as "However," does."""
-    for phrase in (*_LINKING_PHRASES, *([key] for key in keys[:1] if key in _CONNECTIVES)):
-        if list(keys[: len(phrase) + 1]) == [*phrase, ","]:
-            return len(phrase) + 1
-    return int(bool(keys) and keys[0] in ("but", "and", "yet"))

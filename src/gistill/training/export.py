@@ -86,11 +86,11 @@ def _traced(model: Model, int8: bool) -> dict[str, onnx.ModelProto]:
             return {"log_probs": step.log_probs} | step.signals | step.state.named("next.state")
 
         steps = [_midway(network, batch, beams) for batch, beams in zip(batches, (4, 5), strict=True)]
-        graphs = {DECODER: _graph(network, stepped, steps)}
+        graphs = {DECODER: graph_of(network, stepped, steps)}
         needed = {value.name for value in graphs[DECODER].graph.input}
-        graphs[ENCODER] = _graph(network, encoded, batches, lambda name: name in needed or name.startswith("state."))
+        graphs[ENCODER] = graph_of(network, encoded, batches, lambda name: name in needed or name.startswith("state."))
         if model.settings.model.salience:
-            scorer = _graph(
+            scorer = graph_of(
                 network, lambda given: {"chances": network.chances(given["source"], given["cues"])}, batches
             )
             graphs[SCORER] = to_int8(scorer) if int8 else scorer
@@ -124,7 +124,7 @@ class _Call(nn.Module):
         return tuple(results[name] for name in self.outputs)
 
 
-def _graph(
+def graph_of(
     network: Network,
     call: Callable[[Tensors], Tensors],
     examples: list[Tensors],
