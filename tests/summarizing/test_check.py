@@ -175,6 +175,12 @@ def test_halves_of_two_sentences_are_not_joined(joined, pools_drafts):
     assert all(line in text for line in summary.split("\n"))
 
 
+def test_a_false_chinese_headline_gives_way_to_a_clause_of_the_source():
+    text = "白川银行原行长涉嫌挪用公款，金额高达两亿元。案件正在进一步侦办之中。"
+    writer = Scripted(["白川银行原行长挪用公款"], Traits(500, 16))
+    assert Summarizer(Models(writer)).summarize(text).text.startswith("白川银行原行长涉嫌挪用公款")
+
+
 def test_a_faithful_draft_beats_a_likelier_false_one():
     drafts = ["Ana was accused of fraud.", "Okafor was accused of fraud."]
     assert summary_from(drafts, COURT) == drafts[1]

@@ -128,3 +128,21 @@ def replay(engine: Engine, encoding: Encoding, tokens: Sequence[int]) -> Iterato
         step = engine.step(encoding.memory, state, np.array([[previous]], np.int64))
         state = step.state
         yield step
+
+
+def log_probs_of(engine: Engine, encoding: Encoding, targets: np.ndarray) -> np.ndarray:
+    """How likely each of the output ids `targets` [documents, rows, steps] is after those before it. Padding gets 0."""
+    count, memory, state = encoding
+    width, lengths = targets.shape[1], (targets != PAD).sum(axis=2).max(axis=1)
+    found, documents = np.zeros(targets.shape, np.float32), np.arange(count)
+    tokens = np.full((count, 1), START, np.int64)
+    for step in range(lengths.max()):
+        scores, state, _ = engine.step(memory, state, tokens)
+        rows = np.arange(width) if step else np.zeros(width, np.int64)  # All start from the same state.
+        tokens = targets[documents, :, step]
+        found[documents, :, step] = scores[np.arange(len(documents))[:, None], rows, tokens]
+        left = np.flatnonzero(lengths[documents] > step + 1)
+        if len(left) < len(documents) or not step:
+            state = state.select((left[:, None] * scores.shape[1] + rows).ravel())
+            memory, documents, tokens = memory.select(left), documents[left], tokens[left]
+    return np.where(targets == PAD, 0, found)

@@ -3,24 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from gistill.models.inputs import Example, Inputs
+from gistill.models.inputs import Example, Inputs, output_ids, own_words, padded
 from gistill.runtime.batching import in_batches
 from gistill.runtime.engine import Engine
 from gistill.runtime.protocols import Draft, Scorer, Traits
 from gistill.runtime.rendering import render, sentence_slices
 from gistill.runtime.rules import Banned, NoRepeats, Rule
-from gistill.runtime.scorer import NetworkScorer
-from gistill.runtime.search import Hypothesis, search
+from gistill.runtime.scorer import NetworkScorer, as_known
+from gistill.runtime.search import Hypothesis, log_probs_of, search
 from gistill.settings import Settings
+from gistill.text import chinese
 from gistill.text.alignment import align
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.numbers import is_number
 from gistill.text.placeholders import PLACEHOLDERS
 from gistill.text.tokens import Tokens, is_cjk, is_word
-from gistill.text.vocabulary import SPECIALS, Tokenizer, Vocabulary
+from gistill.text.vocabulary import END, SPECIALS, Tokenizer, Vocabulary
 
 # Source tokens times beams in one batch: few enough to stay in the CPU's cache, unless a large vocabulary
 # needs more rows to be worth reading from memory at each step.
@@ -71,7 +73,7 @@ class NetworkWriter:
         return [len(self.tokenizer.keys(text)) for text in texts]
 
     def inputs(self, sources: Sequence[Sequence[str]]) -> Inputs:
-        numbers = [Example.of(self.vocabulary, keys).source for keys in sources]
+        numbers = [Example.of(self.vocabulary, as_known(keys, self.vocabulary)).source for keys in sources]
         return Inputs.of(numbers, self.vocabulary, self.settings.model.copying)
 
     def write(
@@ -100,9 +102,41 @@ class NetworkWriter:
                 for hypotheses, source, copies in zip(found, sources, inputs.copies.tolist(), strict=True)
             ]
 
-        sources = [Tokens(read.text, read.keys[:window], read.spans[:window]) for read in map(self.tokenizer, texts)]
+        sources = [
+            Tokens(read.text, as_known(read.keys[:window], self.vocabulary), read.spans[:window])
+            for read in map(self.tokenizer, texts)
+        ]
         budget = max(_BATCH_TOKENS, round(_BATCH_TOKENS_PER_WORD * self.vocabulary.generated)) // width
         return in_batches(drafts, sources, [len(source) + _ROW_COST for source in sources], budget, self.engine.threads)
+
+    def rate(self, texts: Sequence[str], summaries: Sequence[Sequence[str]]) -> list[list[float]]:
+        """For each text's summaries, the mean log-probability of writing their tokens and then ending."""
+        vocabulary, model = self.vocabulary, self.settings.model
+
+        def keys(text: str) -> list[str]:
+            return as_known(self.tokenizer.keys(text), vocabulary)
+
+        def example(text: str, lines: Sequence[str]) -> tuple[np.ndarray, list[np.ndarray]]:
+            targets = [keys(line)[: model.target_tokens] for line in lines]
+            source, words = Example.of(vocabulary, keys(text)[: model.source_tokens], [*chain(*targets)])
+            ids = output_ids(words, own_words(source, vocabulary, model.copying), vocabulary)
+            return source, [np.append(row, END) for row in np.split(ids, np.cumsum(list(map(len, targets)))[:-1])]
+
+        def rated(batch: list[tuple[np.ndarray, list[np.ndarray]]]) -> list[list[float]]:
+            longest = max(len(row) for _, rows in batch for row in rows)
+            targets = np.zeros((len(batch), max(len(rows) for _, rows in batch), longest), np.int64)
+            for table, (_, rows) in zip(targets, batch, strict=True):
+                table[: len(rows), : max(map(len, rows))] = padded(rows)
+            encoding = self.engine.encode(Inputs.of([source for source, _ in batch], vocabulary, model.copying))
+            found = log_probs_of(self.engine, encoding, targets)
+            return [
+                [float(table[at].sum()) / len(row) for at, row in enumerate(rows)]
+                for table, (_, rows) in zip(found, batch, strict=True)
+            ]
+
+        examples = list(map(example, texts, summaries))
+        sizes = [(len(source) + _ROW_COST) * len(rows) for source, rows in examples]
+        return in_batches(rated, examples, sizes, _BATCH_TOKENS, self.engine.threads)
 
     @cached_property
     def _needs_source(self) -> np.ndarray:
@@ -134,6 +168,8 @@ class NetworkWriter:
             positions = _restored(keys, positions, source, hypothesis.attention)
         lines = sentence_slices(keys, positions, source, vocabulary)
         text = "\n".join(render(keys[line], positions[line], source, vocabulary) for line in lines)
+        if vocabulary.script == "Chinese":
+            text = chinese.written_like(text, source.text)
         return Draft(text, hypothesis.score, hypothesis.complete)
 
 

@@ -13,10 +13,11 @@ from gistill.summarizing.salience import Salience, expected_rouge
 from gistill.summarizing.source import Sentence
 from gistill.summarizing.standalone import antecedent, doubt_of
 from gistill.summarizing.task import Task
-from gistill.summarizing.write import Prompt
+from gistill.summarizing.write import Prompt, headline_choices
 from gistill.text.tokens import words_of
 
 _MOST_ROUNDS = 24
+_HEADLINE_WORDS = 30  # A Chinese writer of no more than this gives way to a headline built from the source.
 _ROOM_FOR_A_ROUND = 0.6  # of a usual summary
 # A writer whose lines are pooled has no calibrated length, so it is judged by this share of what the scorer expects.
 _KEPT_SHARE = 0.7
@@ -33,15 +34,19 @@ class Kept:
 
 def keep(task: Task, salience: Salience, before: Kept, prompt: Prompt, drafts: Sequence[Checked]) -> Kept:
     """While the user's limit leaves room, a further round is to write about what is unsaid."""
-    traits = prompt.writer.traits
+    traits, read = prompt.writer.traits, before.read | {sentence.number: sentence for sentence in prompt.sentences}
+    if prompt.choices:
+        return Kept([], drafts[0].draft.text, read)
     best = (_best_lines if traits.pools_drafts else _best_draft)(task, salience, traits, drafts)
+    if task.script == "Chinese" and traits.usual_words <= _HEADLINE_WORDS and not (best or before.text):
+        return Kept([], "".join(choice.text for choice in headline_choices(task, salience, prompt.sentences)[:1]), read)
     earlier = [Line(line, -1) for line in before.text.splitlines()]
     new = [line for line in best if not any(map(Line(line, 0).clashes, earlier))]
     text = task.limit.fit("\n".join([*before.text.splitlines(), *new])) if new else before.text
 
     room = task.goal(traits.usual_words) - count_words(text) if task.asked_words and not traits.headline_up_to else 0
-    goes_on = best and room >= _ROOM_FOR_A_ROUND * traits.usual_words and before.rounds + 1 < _MOST_ROUNDS
-    read = before.read | {sentence.number: sentence for sentence in prompt.sentences}
+    has_room = room >= _ROOM_FOR_A_ROUND * traits.usual_words or task.options.sentences
+    goes_on = best and has_room and text.count("\n") + 1 < task.limit.lines and before.rounds + 1 < _MOST_ROUNDS
     return Kept(_unused(before.unused, best) if goes_on else [], text, read, before.rounds + 1)
 
 
@@ -78,9 +83,8 @@ def _line_for(task: Task, draft: Checked, number: int, place: float) -> Line | N
         return Line(verdict.text, place, doubt_of(verdict.text), leans_on)
     if not (original := verdict.original):
         return None
-    text = verdict.checker.rules.own_words(original)
-    leans_on = antecedent(task.source.texts, original.number) if text == original.text else frozenset()
-    return Line(text, place, doubt_of(text), leans_on)
+    leans_on = frozenset() if original.speaker else antecedent(task.source.texts, original.number)
+    return Line(original.line, place, doubt_of(original.speech), leans_on)
 
 
 def _ranked(task: Task, salience: Salience, traits: Traits, drafts: Sequence[Checked]) -> list[Checked]:

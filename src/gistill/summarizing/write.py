@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from gistill.runtime.batching import packed
 from gistill.runtime.protocols import Draft, Writer
@@ -13,6 +14,12 @@ from gistill.text.closing import is_closed
 from gistill.text.quotes import balanced
 from gistill.text.tokens import tokenize, words_of
 
+if TYPE_CHECKING:
+    from gistill.summarizing.headlines import Choice
+
+# A writer decides among this many headlines, and only among those about as salient as the best.
+_MOST_CHOICES, _CLOSE_CALL = 3, 0.03
+_FLUENCY = 0.05  # what a nat per token is worth, in expected ROUGE
 _MOST_MISFITS = 5  # sentences too long for the room left, before the window counts as full
 
 
@@ -22,6 +29,11 @@ class Prompt:
     sentences: list[Sentence]
     max_words: int | None  # to aim for
     share: float = 1.0  # of the source, that had a say in it
+    choices: Sequence["Choice"] = ()  # If there are any, the writer rates these and drafts none of its own.
+
+    @property
+    def text(self) -> str:
+        return "\n".join(sentence.text for sentence in self.sentences)
 
 
 def opening(task: Task, writer: Writer) -> Prompt:
@@ -32,14 +44,29 @@ def opening(task: Task, writer: Writer) -> Prompt:
 
 
 def excerpt(task: Task, writer: Writer, salience: Salience, unused: list[Sentence], said: str) -> Prompt:
-    """The unused sentences, if they fit the window. Otherwise those that add most to what is said, in their order."""
-    traits = writer.traits
+    """What to write from next. Gistill's own Chinese writer is also given the headlines that it may choose among."""
+    traits, sentences = writer.traits, _window(writer, salience, unused, said)
+    if task.script == "Chinese" and traits.headline_up_to:
+        found = headline_choices(task, salience, sentences)[:_MOST_CHOICES]
+        if close := [choice for choice in found if choice.worth >= found[0].worth - _CLOSE_CALL]:
+            return Prompt(writer, sentences, None, choices=close)
     goal = task.asked_words and min(task.asked_words, 3 * traits.usual_words // 2)
     if traits.headline_up_to and goal and goal > traits.usual_words:
         goal = None  # A headline is not padded to fill a limit.
-    sizes, room = writer.count([sentence.text for sentence in unused]), traits.window
+    return Prompt(writer, sentences, goal)
+
+
+def headline_choices(task: Task, salience: Salience, sentences: Sequence[Sentence]) -> list["Choice"]:
+    from gistill.summarizing.headlines import choices  # Other summaries need not wait for its patterns.
+
+    return choices(task, salience, sentences)
+
+
+def _window(writer: Writer, salience: Salience, unused: list[Sentence], said: str) -> list[Sentence]:
+    """The unused sentences, if they fit. Otherwise those that add most to what is said, in their order."""
+    sizes, room = writer.count([sentence.text for sentence in unused]), writer.traits.window
     if sum(sizes) <= room:
-        return Prompt(writer, unused, goal)
+        return unused
     offers = salience.offers([*(sentence.words for sentence in unused), words_of(said)])
     chosen: list[int] = []
     misfits = 0
@@ -49,20 +76,37 @@ def excerpt(task: Task, writer: Writer, salience: Salience, unused: list[Sentenc
             room -= sizes[number]
         elif (misfits := misfits + 1) > _MOST_MISFITS:
             break
-    return Prompt(writer, [unused[number] for number in sorted(chosen)], goal)
+    return [unused[number] for number in sorted(chosen)]
 
 
 def write(prompts: Sequence[Prompt], beam: int | None) -> list[list[Draft]]:
-    """Each prompt's drafts, best first. Those with the same writer and goal are written together."""
-    groups: dict[tuple[int, int | None], list[int]] = {}
+    """Each prompt's drafts, best first. Those with the same writer and the same kind of work are written together."""
+    groups: dict[tuple[int, int | None, int], list[int]] = {}
     for number, prompt in enumerate(prompts):
-        groups.setdefault((id(prompt.writer), prompt.max_words), []).append(number)
+        groups.setdefault((id(prompt.writer), prompt.max_words, min(len(prompt.choices), 2)), []).append(number)
     drafts: dict[int, list[Draft]] = {}
     for numbers in groups.values():
-        like = prompts[numbers[0]]
-        texts = ["\n".join(sentence.text for sentence in prompts[number].sentences) for number in numbers]
-        drafts.update(zip(numbers, like.writer.write(texts, beam=beam, max_words=like.max_words), strict=True))
-    return [[tidy for draft in drafts[number] if (tidy := _tidy(draft)).text] for number in range(len(prompts))]
+        alike = [prompts[number] for number in numbers]
+        drafts.update(zip(numbers, _rated(alike) if alike[0].choices else _drafted(alike, beam), strict=True))
+    return [drafts[number] for number in range(len(prompts))]
+
+
+def _drafted(prompts: Sequence[Prompt], beam: int | None) -> list[list[Draft]]:
+    found = prompts[0].writer.write([prompt.text for prompt in prompts], beam=beam, max_words=prompts[0].max_words)
+    return [[tidy for draft in drafts if (tidy := _tidy(draft)).text] for drafts in found]
+
+
+def _rated(prompts: Sequence[Prompt]) -> list[list[Draft]]:
+    """By what each choice covers, and how likely the writer is to write it."""
+    lines, network = [[choice.text for choice in prompt.choices] for prompt in prompts], prompts[0].writer.network
+    ratings = (
+        network.rate([prompt.text for prompt in prompts], lines) if network and lines[0][1:] else [[0.0]] * len(lines)
+    )
+    found = (
+        [Draft(text, worth + _FLUENCY * rating) for (text, worth), rating in zip(prompt.choices, own, strict=False)]
+        for prompt, own in zip(prompts, ratings, strict=True)
+    )
+    return [sorted(drafts, key=lambda draft: -draft.score) for drafts in found]
 
 
 def _tidy(draft: Draft) -> Draft:

@@ -12,9 +12,8 @@ from gistill.text.memo import memoized
 from gistill.text.tokens import is_cjk, tokenize
 
 NUMERALS = frozenset("二两三四五六七八九十百千万亿零〇")
-# Words of one character that headlines add on their own.
-PARTICLES = frozenset("的了在与和及或将被把称为是有不未已再遭获致成系对向从于中后前等拟现超吗")
-_NAME_TAGS = ("nr", "ns", "nt", "nz")
+_TRADITIONAL_SHARE = 0.05  # of the characters; about a third differ in a Traditional text
+NAME_TAGS = ("nr", "ns", "nt", "nz")
 
 
 @cache
@@ -36,6 +35,15 @@ def simplified(text: str) -> str:
     return text if text.isascii() else "".join(map(_simplified_character, text))
 
 
+def written_like(text: str, source: str) -> str:
+    """If the source is in Traditional characters, the text with those that it adds in Traditional ones too."""
+    changed = sum(map(str.__ne__, source, simplified(source)))
+    if changed <= _TRADITIONAL_SHARE * len(source) or len(traditional := _converter("s2t")(text)) != len(text):
+        return text
+    own = set(source)
+    return "".join(given if given in own else other for given, other in zip(text, traditional, strict=True))
+
+
 def word_starts(text: str) -> list[bool]:
     """For each token, whether a word starts there. By the dictionary alone, so a scrambled word falls apart."""
     import rjieba
@@ -50,8 +58,13 @@ def words(text: str) -> list[str]:
     return rjieba.cut(text)
 
 
-def names(text: str) -> list[str]:
-    """The people, places and organizations in a text."""
+def tagged(text: str) -> list[tuple[str, str]]:
+    """The words of a Simplified text, each with the part of speech that it usually is."""
     import rjieba
 
-    return [word for word, tag in rjieba.tag(text) if tag.startswith(_NAME_TAGS) and len(word) > 1]
+    return rjieba.tag(text)
+
+
+def names(text: str) -> list[str]:
+    """The people, places and organizations in a Simplified text."""
+    return [word for word, tag in tagged(text) if tag.startswith(NAME_TAGS) and len(word) > 1]

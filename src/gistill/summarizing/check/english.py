@@ -39,7 +39,3 @@ class EnglishRules:
     def closest(self, line: str) -> Sentence | None:
         closeness = self._read(line).closeness
         return self._evidence.source.sentences[max(sorted(closeness), key=closeness.__getitem__)] if closeness else None
-
-    def own_words(self, sentence: Sentence) -> str:
-        speaker = self._evidence.speakers[sentence.number]
-        return sentence.text if sentence.text.startswith(speaker) else f"{speaker}: {sentence.text}"

@@ -25,7 +25,6 @@ _NO_CONTENT = (
     | TITLES
     | word_set("me us them up out off down just very too more most than any each other only even own per cent percent")
 )
-_LABEL = Pattern(r"^([#\p{Lu}][\w#.'-]{0,20}(?: [\p{Lu}\d][\w.'-]{0,20}){0,2}) ?: ")
 _MOST_PLACES = 12  # of one word, that a line may be tied to
 # What it costs to go on in the same sentence, to go back in it, and to leave it.
 _SKIP, _RETURN, _JUMP = 0.5, 1.0, 2.5
@@ -64,19 +63,10 @@ class Evidence:
         return dict(found)
 
     @cached_property
-    def speakers(self) -> list[str]:
-        """Who says each sentence; nobody, unless the source is a dialogue."""
-        labels = [found[1] if (found := _LABEL.search(text[:72])) else "" for text in self.source.texts]
-        turns = Counter(filter(None, labels))
-        if len(turns) < 2 or (len(turns) == turns.total() and not all(labels)):
-            return [""] * len(labels)
-        latest = ""
-        return [latest := label or latest for label in labels]
-
-    @cached_property
     def speaker_words(self) -> dict[str, str]:
         """The words that name one speaker and no other."""
-        words = [(word, name) for name in set(self.speakers) for word in set(words_of(name)) if root(word)]
+        speakers = {sentence.speaker for sentence in self.source.sentences}
+        words = [(word, name) for name in speakers for word in set(words_of(name)) if root(word)]
         uses = Counter(word for word, _ in words)
         return {word: name for word, name in words if uses[word] == 1}
 

@@ -25,6 +25,3 @@ class Rules(Protocol):
 
     def closest(self, line: str) -> Sentence | None:
         """The sentence that the line has most of."""
-
-    def own_words(self, sentence: Sentence) -> str:
-        """The sentence as it can stand in a summary."""

@@ -137,7 +137,7 @@ def _may_be_subject(line: Reading, words: Sequence[int], verb: Link) -> bool:
 
 def stray_pronouns(line: Reading, before: Reading | None) -> Iterator[Fault]:
     """An opening "he" or "she" is read as someone from the line before, whom the source must mean too."""
-    if line.keys[:1] not in (["he"], ["she"]) or not line.links or any(line.evidence.speakers):
+    if line.keys[:1] not in (["he"], ["she"]) or not line.links or line.evidence.speaker_words:
         return
     sentence = line.links[0].sentence
     if before is None:

@@ -25,7 +25,7 @@ def wrong_speakers(line: Reading) -> Iterator[Fault]:
                 break
             places = [] if word in REPORTING else evidence.places.get(word, [])
             owners = [
-                _is_own(evidence.speakers[number] == speaker, reports, sentences[number], place)
+                _is_own(sentences[number].speaker == speaker, reports, sentences[number], place)
                 for number, place in places
             ]
             if any(owners):

@@ -155,7 +155,7 @@ def hedges(line: Reading) -> Iterator[Fault]:
     """What the source alleges, foresees or supposes, stated as a fact."""
     words = [root(key) or key for key in line.keys]
     for link, places in _claims(line):
-        key, is_spoken = line.keys[link.at], bool(line.evidence.speakers[link.sentence.number])
+        key, is_spoken = line.keys[link.at], bool(link.sentence.speaker)
         if _DOUBTING.intersection(words[: link.at + 3]) or "to" in _clause_before(words, link.at)[-3:]:
             continue
         is_done = looks_finite(key) and not key.endswith("s") and key != link.sentence.keys[link.place]

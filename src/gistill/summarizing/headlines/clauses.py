@@ -1,0 +1,188 @@
+"""A Chinese text as clauses, each with what it can do in a headline."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from gistill.summarizing.headlines import wording
+from gistill.summarizing.headlines.shape import Shape, is_enclosed
+from gistill.text import chinese
+
+Role = Literal[
+    "scene",  # can be left out
+    "limit",  # narrows what follows
+    "speech",  # says whose view follows
+    "evidence",  # vouches for what follows
+    "topic",  # a subject alone
+    "statement",  # a subject and a predicate
+    "predicate",  # has its subject in an earlier clause
+]
+
+_OPENING, _CLOSING, _STOPS = "“「『", "”」』", "。！？!?.【】#|｜"
+_MARKS = re.compile(
+    r"""[“「『”」』"《》（）()【】#]
+      | (?:(?<=[；：;:])|(?<=[一-鿿])(?=\d\.)) (?:No\.)?\d\d?[.、)）：](?!\d)  # the number of an item
+      | (?: [，；。！？;!?…|｜] | (?<!\d)[,:：] | [,:：](?!\d) | —{2,} | (?<![A-Za-z])\.(?![\dA-Za-z]) )+
+      | (?<=[一-鿿])\ (?=[一-鿿]) | $""",
+    re.VERBOSE,
+)
+_SEGMENTED = re.compile(r"(?<=[^ -~]) | (?=[^ -~])")
+_SPEECH = re.compile(r"[^“”「」『』\"]*[，。！？；,!?]")
+_TITLE = re.compile(r"“[^“”。]{8,40}”(?=\w)(?!事件|一[案事文]|活动|问题|现象|项目|工程|计划|会议|论坛|政策|话题|消息)")
+_LIMITING = re.compile(
+    r"[在从自于到以与和对就]|[前去明]年|此前|过去|曾经|当[年时初]|原[本先来]|未来|今后|届时|.*\d年|.*[前上里内]$"
+)
+_SHORTEST_CLAUSE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """In Simplified characters, which the rules and the model read, and as it was given."""
+
+    plain: str
+    given: str
+
+    def __getitem__(self, part: slice) -> "Text":
+        return Text(self.plain[part], self.given[part])
+
+    def __add__(self, other: "Text | str") -> "Text":
+        if isinstance(other, str):
+            return Text(self.plain + other, self.given + other)
+        return Text(self.plain + other.plain, self.given + other.given)
+
+    def __len__(self) -> int:
+        return len(self.plain)
+
+    def without(self, spans: Iterable[tuple[int, int]]) -> "Text":
+        text = self
+        for start, end in sorted(spans, reverse=True):
+            text = text[:start] + text[end:]
+        return text
+
+    def lacking(self, pattern: re.Pattern[str]) -> "Text":
+        return self.without([found.span() for found in pattern.finditer(self.plain)])
+
+    def strip(self) -> "Text":
+        return self[len(self) - len(self.plain.lstrip()) : len(self.plain.rstrip())]
+
+
+@dataclass(frozen=True)
+class Clause:
+    whole: Text  # as the source has it
+    end: str  # the mark after it
+    is_quoted: bool
+
+    @cached_property
+    def text(self) -> Text:
+        """As it opens a headline: without its link to what came before, and the day of the news."""
+        text = self.whole.lacking(wording.CONNECTIVE).lacking(wording.VENUE)
+        if days := [day.span() for day in wording.DAY.finditer(text.plain) if self._is_mere_date(text.plain, day)]:
+            text = text.without(days).lacking(wording.CONNECTIVE)
+        return text.strip()
+
+    @staticmethod
+    def _is_mere_date(text: str, day: re.Match[str]) -> bool:
+        """Not in a title, nor a day still to come, nor where 昨天发布的报告 would lose its sense."""
+        is_ahead = text[day.start() - 1 : day.start()] in ("将", "拟") and day.start()
+        return not (is_ahead or is_enclosed(text, day.start()) or "的" in text[day.end() : day.end() + 4])
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape(self.text.plain)
+
+    @cached_property
+    def role(self) -> Role:
+        text = self.text.plain
+        if not any(map(str.isalnum, text)):
+            return "scene"
+        if wording.EVIDENCE.search(text) and not self.is_last:
+            return "evidence"
+        if wording.SAYING.search(text) or (wording.FRAME.search(text) and not self.is_last):
+            return "speech"
+        shape = self.shape
+        is_subordinate = wording.SUBORDINATE.search(text) or shape.is_prepositional
+        if not is_subordinate and (shape.has_predicate or (shape.may_have_predicate and self.is_last and self.end)):
+            return "statement" if shape.has_subject else "predicate"
+        if wording.BACKGROUND.fullmatch(text):
+            return "scene"
+        if is_subordinate or _LIMITING.match(text):
+            return "limit"
+        if shape.has_subject:
+            return "speech" if self.introduces else "topic"
+        return "predicate" if shape.may_have_predicate else "limit"
+
+    @property
+    def is_last(self) -> bool:
+        return self.end[:1] in _STOPS
+
+    @property
+    def introduces(self) -> bool:
+        return self.end[:1] in ("：", ":")
+
+
+@dataclass(frozen=True, eq=False)
+class ClauseSentence:
+    number: int  # of the source's sentence
+    clauses: list[Clause]
+
+    @cached_property
+    def plain(self) -> str:
+        return joined(self.clauses)
+
+    @property
+    def is_question(self) -> bool:
+        return self.clauses[-1].end[:1] in ("？", "?")
+
+
+def joined(clauses: Sequence[Clause]) -> str:
+    return "，".join(clause.whole.plain for clause in clauses)
+
+
+def sentences_of(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
+    """Of sentences under their numbers. A title in brackets is a sentence of its own."""
+    is_quoted = False
+    is_cell = texts.get(0, "").startswith('"') and texts[max(texts)].endswith('"')  # as one is pasted from a table
+    for number, line in texts.items():
+        given = line[is_cell and not number :]
+        text = _without_furniture(Text(chinese.simplified(given), given))
+        clauses: list[Clause] = []
+        start, depth, in_term = 0, 0, False
+        for found in _MARKS.finditer(text.plain):
+            mark, was_quoted = found[0], is_quoted
+            if mark and (depth or mark in "《（(》）)"):
+                depth = max(depth + (mark in "《（(") - (mark in "》）)"), 0)
+                continue
+            if mark and mark in f'{_OPENING}{_CLOSING}"':
+                opens = mark in _OPENING or (mark == '"' and not (in_term or is_quoted))
+                # Marks around a term stay in its clause. Those around speech end one.
+                if number == found.start() == 0 and (title := _title(text.plain)):
+                    yield ClauseSentence(number, [Clause(text[1 : title - 1], "", False)])
+                    start = title
+                if found.start() < start:
+                    continue
+                if in_term or (opens and not _SPEECH.match(text.plain, found.end())):
+                    in_term = not in_term
+                    continue
+                is_quoted = opens
+            if whole := text[start : found.start()].strip():
+                clauses.append(Clause(whole, mark, was_quoted))
+            start = found.end()
+            if mark[:1] in _STOPS and clauses:
+                yield ClauseSentence(number, clauses)
+                clauses = []
+
+
+def _title(text: str) -> int:
+    """Where a title in quotation marks ends, if the text opens with one and then starts afresh."""
+    found = _TITLE.match(text)
+    return found.end() if found and chinese.tagged(text[found.end() :][:8])[0][1][0] in "ntmje" else 0
+
+
+def _without_furniture(text: Text) -> Text:
+    if text.plain.count(" ") * _SHORTEST_CLAUSE > len(text):  # The spaces part words, not clauses.
+        text = text.lacking(_SEGMENTED)
+    while len(shorter := text.lacking(wording.FURNITURE)) < len(text):
+        text = shorter
+    return text

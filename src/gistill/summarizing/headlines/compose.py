@@ -1,0 +1,170 @@
+"""Every headline that a text's clauses can make without saying what the text does not.
+
+A headline is an unbroken run of one sentence's clauses, so a figure or a statement stays with its subject. It starts
+where nothing earlier governs it, or after its speaker, and it ends on a predicate that nothing later takes back.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from gistill.summarizing.headlines import wording
+from gistill.summarizing.headlines.clauses import Clause, ClauseSentence, Text, joined
+from gistill.summarizing.headlines.trimming import openings, speakers, tight
+from gistill.text import chinese
+
+_MOST_CLAUSES = 4
+_SHORTEST, _LONGEST = 7, 60  # characters
+_DOUBTS = (wording.CONDITION, wording.RUMOUR, wording.SUSPICION, wording.DENIAL)
+_JOINTS = {"：": "：", ":": "：", "；": "；", ";": "；", " ": " ", "—": "——"}
+_SUBJECTS, _PREDICATES = ("statement", "topic"), ("statement", "predicate")
+
+
+@dataclass(frozen=True)
+class Headline:
+    text: Text
+    sentence: ClauseSentence
+    first: int  # of the sentence's clauses
+    last: int
+    has_speaker: bool = False
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return self.sentence.clauses[self.first : self.last + 1]
+
+    @property
+    def rest(self) -> list[Clause]:
+        return self.sentence.clauses[self.last + 1 :]
+
+    @property
+    def has_subject(self) -> bool:
+        return self.has_speaker or any(clause.role in _SUBJECTS for clause in self.clauses)
+
+
+def whole(sentence: ClauseSentence) -> Headline:
+    """The last resort."""
+    text, is_open = Text("", ""), False
+    for clause in sentence.clauses:
+        opens, closes = clause.is_quoted and not is_open, is_open and not clause.is_quoted
+        text = text + "”" * closes + "“" * opens + (clause.whole if text else clause.text or clause.whole)
+        text, is_open = text + ("" if clause is sentence.clauses[-1] else _joint(clause)), clause.is_quoted
+    return Headline(text + "？" * sentence.is_question + "”" * is_open, sentence, 0, len(sentence.clauses) - 1)
+
+
+def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
+    clauses = sentence.clauses
+    for first, clause in enumerate(clauses):
+        text, earlier = clause.text.plain, clauses[:first]
+        if not text or wording.POINTER.match(text):
+            continue
+        governors = [at for at, other in enumerate(earlier) if _governs(other, clause)]
+        lead_in = earlier[governors[-1] + 1 :] if governors else earlier
+        opens = all(other.role in ("scene", "evidence") for other in lead_in)
+        sets_out = clause.role == "speech" or (clause.role == "limit" and not wording.ADVERB.match(text))
+        if not (opens or sets_out or clause.role in _SUBJECTS):
+            continue
+        if not governors:
+            for run, last in _runs(sentence, first):
+                headline = Headline(Text("“", "“") + run + "”" if clause.is_quoted else run, sentence, first, last)
+                is_narrated = not (clause.is_quoted or wording.FIRST_PERSON.search(run.plain))
+                if (is_narrated and opens and all(other.role == "scene" for other in earlier)) or (
+                    headline.has_subject and (is_narrated or clause.is_quoted)
+                ):
+                    yield headline
+        elif len(governors) == 1 and _is_frame(frame := clauses[governors[0]]):
+            for run, last in _runs(sentence, first):
+                if all(_is_still_speech(clauses, at) for at in range(governors[0] + 1, last + 1)):
+                    for lead in _leads(frame, sentence):
+                        yield Headline(lead + run, sentence, first, last, has_speaker=True)
+
+
+def _leads(frame: Clause, sentence: ClauseSentence) -> list[Text]:
+    if wording.HEARSAY.fullmatch(frame.text.plain):
+        return [Text("传", chinese.written_like("传", "".join(clause.whole.given for clause in sentence.clauses)))]
+    return [speaker + "：" for speaker in speakers(frame)]
+
+
+def _is_frame(clause: Clause) -> bool:
+    """Whether all that a clause does is to say whose view follows."""
+    return clause.role in ("speech", "evidence") and not clause.is_quoted
+
+
+def _governs(clause: Clause, later: Clause) -> bool:
+    """Whether a later clause of the sentence could be misread without this one."""
+    text = clause.text.plain
+    if clause.role == "speech" or any(words.search(text) for words in _DOUBTS):
+        return True
+    if clause.role == "scene":
+        return text.endswith("来") and bool(wording.RECORD.search(later.text.plain))
+    if wording.FORECAST.search(text) and not (clause.role == "statement" and wording.FORECAST.search(later.text.plain)):
+        return True
+    if clause.role == "evidence":
+        return bool(wording.NEGATION.search(text))
+    if clause.role == "limit":
+        return (
+            not wording.TIME.fullmatch(text)
+            or later.role != "statement"
+            or bool(wording.MODAL.search(later.text.plain))
+        )
+    return clause.introduces or bool(wording.REPORT.search(text))
+
+
+def _is_still_speech(clauses: Sequence[Clause], at: int) -> bool:
+    """Whether a clause surely goes on with the words of whoever spoke in the one before."""
+    before, clause = clauses[at - 1], clauses[at]
+    if _is_frame(before) or before.is_quoted or clause.is_quoted:
+        return clause.is_quoted or not before.is_quoted
+    is_other = _is_frame(clause) or wording.REPORT.search(clause.text.plain)
+    is_turn = wording.TURN.match(clause.whole.plain) and clause.role != "predicate"
+    return not (is_other or is_turn or before.end[:1] in ("；", ";"))
+
+
+def _runs(sentence: ClauseSentence, first: int) -> Iterator[tuple[Text, int]]:
+    """From one clause on, to each clause that can end a headline."""
+    clauses = sentence.clauses
+    for text in map(tight, openings(clauses[first])):
+        joint = ""
+        for last, clause in enumerate(clauses[first : first + _MOST_CLAUSES], first):
+            if clause.is_quoted != clauses[first].is_quoted or len(text) > _LONGEST:
+                break
+            if not clause.text:
+                continue
+            text, joint = text + joint + tight(clause.whole, goes_on=True) if joint else text, _joint(clause)
+            if _SHORTEST <= len(text) <= _LONGEST and _can_end(sentence, first, last):
+                yield text + "？" * sentence.is_question, last
+
+
+def _can_end(sentence: ClauseSentence, first: int, last: int) -> bool:
+    run, rest = sentence.clauses[first : last + 1], sentence.clauses[last + 1 :]
+    clause = run[-1]
+    if all(other.role not in _PREDICATES for other in run):
+        return False
+    if not rest:
+        return clause.role in _PREDICATES or (not _is_frame(clause) and clause.is_last and bool(clause.end))
+    if sentence.is_question or clause.role not in _PREDICATES or not clause.shape.is_complete or _is_waiting(run):
+        return False
+    # A condition that ends the sentence holds for all before it.
+    if wording.RETRACTION.search(joined(rest)) or wording.CONDITION.match(rest[-1].whole.plain):
+        return False
+    # The main clause may be yet to come: the run is then its subject, or a phrase that leads up to it.
+    if rest[0].role in _SUBJECTS:
+        is_early = not any(other.role in _SUBJECTS for other in run)
+    else:
+        is_early = clause.shape.may_be_subject and all(other.role not in _PREDICATES for other in run[:-1])
+    announces = (clause.introduces or rest[0].is_quoted > clause.is_quoted) and clause.shape.words[-1][1] == "v"
+    return not (is_early or announces)
+
+
+def _is_waiting(run: Sequence[Clause]) -> bool:
+    """Whether an "if", a "because" or an "although" still lacks its other half."""
+    for_consequence = for_main_clause = False
+    for clause in run:
+        text = clause.whole.plain
+        for_consequence = for_consequence and not wording.CONSEQUENCE.search(text)
+        for_consequence = for_consequence or bool(wording.CONDITION.search(text))
+        for_main_clause = for_main_clause and not (clause.role == "statement" or wording.CLOSES_PAIR.search(text))
+        for_main_clause = for_main_clause or bool(wording.OPENS_PAIR.search(clause.text.plain))
+    return for_consequence or for_main_clause
+
+
+def _joint(clause: Clause) -> str:
+    return "；" if clause.end[:1].isdigit() else _JOINTS.get(clause.end[:1], "，")

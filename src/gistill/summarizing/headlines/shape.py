@@ -1,0 +1,123 @@
+"""Whether a Chinese clause has a subject and a predicate, from the usual part of speech of each of its words."""
+
+import re
+
+from gistill.text import chinese
+
+_NOMINAL = ("n", "j", "eng", "s", "m", "r", "b", "x", "a", "vn", "l", "g", "q", "f", "h")
+_HEADS = ("n", "j", "eng", "s", "r", "x", "vn", "l", "k")
+_VERBAL = ("v", "i", "l", "z")
+_NO_SUBJECT = re.compile(
+    r"[同环]比|累计|平均|共计?|总计|合计|[高多长]达|[涨跌增降]幅|增速|占比|分别|一[度直旦起同路举再定]|再次|首次|多次|成功|全面|进一步|如何|怎|主要|基本"
+    r"|严重|完全|明显|直接|积极|努力|重点|大[幅力量]|正[式在]|现已|甚至|尤其|特别|以及|[约近超达较占为是有仅很更最太可能会应需须不没无未或]"
+)
+_AUXILIARY = re.compile(
+    r"[将已被遭获拟是达超成有欲称令使让]|正在?|已经|可能|有望|成为|[会能不未仍均都也再曾应需须却]|没有|将会"
+)
+_OPENER = re.compile(r"[将已被拟欲会能不未仍均都也再曾应需须却]|正在?|已经|可能|有望|将会|通过|经过|作为")
+_OWN_VERB = re.compile(r"[是了]|成为")
+_MEASURED = re.compile(r"[达为超逾近约涨跌增降减占亏赚至过长][\d一二两三四五六七八九十]")
+_TIME_UNITS = ("年", "月", "日", "月份", "季度", "年底", "年初")
+_NO_PREPOSITION = ("被", "把", "将", "比", "给")
+_SHORTEST_STATEMENT = 8
+
+
+def is_enclosed(text: str, at: int) -> bool:
+    """Whether a place lies in a quotation, a title or brackets."""
+    before = text[:at]
+    return sum(map(before.count, "“《「（(")) > sum(map(before.count, "”》」）)")) or before.count('"') % 2 == 1
+
+
+class Shape:
+    def __init__(self, text: str) -> None:
+        self.text, self.words = text, chinese.tagged(text)
+        words = self.words
+        self._start = next((at for at in range(len(words) - 1) if not self._gives_time(at)), len(words) - 1)
+        verbs = self._verbs()
+        self._is_marked = any(map(self._has_marker, verbs))
+        # A verb before 的 may only describe a noun, unless something marks it as the clause's own.
+        last = max((at for at, (word, _) in enumerate(words[:-1]) if word == "的"), default=-1)
+        own = [at for at in verbs if at > last or self._has_marker(at)]
+        self.verb = next((at for at in own if at > self._start), None)  # the first after a subject
+        opens_with_verb = words[self._start][1][0] in "vi" or words[self._start][0] in (
+            "被",
+            "曾",
+            "即将",
+            "正",
+            "原定",
+        )
+        self.verb_after_de = next((at for at in own if at > last), None) if opens_with_verb and last > 0 else None
+        self.has_predicate = bool(own or _MEASURED.search(text))
+        self._verbs_found, self._last_de = verbs, last
+        self.may_have_predicate = bool(verbs) or len(text) >= _SHORTEST_STATEMENT
+
+    def _gives_time(self, at: int) -> bool:
+        word, tag = self.words[at]
+        return tag == "t" or word in _TIME_UNITS or (tag == "m" and self.words[at + 1][0] in _TIME_UNITS)
+
+    def _verbs(self) -> list[int]:
+        """The words that may be the predicate: none stands in a quotation, or beside 的."""
+        found, place = [], 0
+        words = [("", ""), *self.words, ("", "")]
+        has_marks = not self.text.isalnum()
+        for at, (before, (word, tag), after) in enumerate(zip(words, words[1:], words[2:], strict=False)):
+            is_verb = tag.startswith(_VERBAL) and (tag != "vn" or before[1] in ("d", "ad", "p") or after[1] == "m")
+            is_verb = is_verb or after[0] in ("了", "着") or (tag in ("a", "ad") and at > 0 and not after[0])
+            is_verb = is_verb or (tag == "n" and (before[1] == "ad" or before[0] in ("不", "已", "很")))
+            is_verb = is_verb or bool(_AUXILIARY.fullmatch(word)) or (tag == "d" and bool(after[0]) and at > 0)
+            if is_verb and "的" not in (before[0], after[0]) and not (has_marks and is_enclosed(self.text, place)):
+                found.append(at)
+            place += len(word)
+        return found
+
+    def _has_marker(self, at: int) -> bool:
+        (word, tag), after = self.words[at], self.words[at + 1 : at + 2]
+        return bool(_AUXILIARY.fullmatch(word)) or tag == "d" or any(word in ("了", "着") for word, _ in after)
+
+    @property
+    def has_subject(self) -> bool:
+        word, tag = self.words[self._start]
+        if tag.startswith(chinese.NAME_TAGS):
+            return not self.has_predicate or self.verb is not None or bool(_MEASURED.search(self.text, 2))
+        # As in 备受关注的处罚结果公布.
+        if self.verb_after_de and self.words[self.verb_after_de - 1][1].startswith(_HEADS):
+            return not _OWN_VERB.search("".join(word for word, _ in self.words[: self.verb_after_de]))
+        is_noun = tag.startswith(_NOMINAL) and tag != "ad" and self._start < len(self.words) - self.has_predicate
+        subject = self.words[self._start : self.verb]
+        has_head = any(tag.startswith(_HEADS) for _, tag in subject) and not subject[-1][0].endswith("地")
+        return not _NO_SUBJECT.match(word) and (has_head or subject[-1][1] == "ns") and is_noun
+
+    @property
+    def is_prepositional(self) -> bool:
+        (first, tag), (last, last_tag) = self.words[0], self.words[-1]
+        ends_in_place = last_tag == "f" or last[-1] in "上下中里内"
+        return tag == "p" and first not in _NO_PREPOSITION and (ends_in_place or not self._is_marked)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it surely needs no more: it has a full verb, and no preposition that still waits for one."""
+        words = self.words
+        full = [
+            at for at in self._verbs_found if words[at][1] not in ("d", "p") and not _OPENER.fullmatch(words[at][0])
+        ]
+        measured = bool(_MEASURED.search(self.text))
+        for at, (word, tag) in enumerate(words):
+            is_bound = at and (words[at - 1][1][0] == "v" or words[at - 1][0] in "了着") and word not in "将把"
+            waits = (tag == "p" and word not in ("为", "至", "比", "于")) or word in "将把"
+            if waits and not (is_bound or measured or any(other > at for other in full)):
+                return False
+        # 被捕的男子 is a subject, however marked its verb.
+        is_subject = not self.has_subject or words[self._start][1][0] in "vpd"
+        if is_subject and self._last_de > max(full, default=-1) and not _OWN_VERB.search(self.text):
+            return measured
+        return bool(full) or measured or words[-1][1] in ("a", "i", "l", "y", "ul")
+
+    @property
+    def may_be_subject(self) -> bool:
+        """Whether all its verbs may only describe its last noun."""
+        return self._last_de > max(self._verbs_found, default=-1) and "了" not in self.text
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its subject has a name in it."""
+        return any(tag.startswith((*chinese.NAME_TAGS, "eng", "j")) for _, tag in self.words[: self.verb])

@@ -1,0 +1,203 @@
+"""Chinese headlines. Every one that could be chosen has to be true, whichever a model prefers."""
+
+import re
+
+import opencc
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from stories import LIBRARY
+
+from gistill import Summarizer
+from gistill.summarizing.check import Checker
+from gistill.summarizing.headlines import possible_headlines
+from gistill.summarizing.source import Source
+from gistill.text import chinese
+
+BUNDLED = Summarizer.load()
+traditional = opencc.OpenCC("s2t").convert
+
+
+@pytest.fixture(params=[str, traditional], ids=["Simplified", "Traditional"])
+def written(request):
+    return request.param
+
+
+def every_headline(text):
+    """In Simplified characters, with the one that the bundled model gives."""
+    source = Source.of([text])
+    found = [headline.text.given for headline in possible_headlines(source, source.story)]
+    assert BUNDLED.summarize(text).text in found
+    return list(map(chinese.simplified, found))
+
+
+# A text, a claim in it, and what any headline that makes the claim must also have.
+GOVERNED = {
+    "figure": (
+        "东港钢铁上半年营收下滑，已经连续两年亏损。它的竞争对手西岭钢铁则盈利12亿元，同比增长40%。",
+        "40%|12亿",
+        "西岭",
+    ),
+    "figure of the second": (
+        "青禾乳业去年销量下降8%，而白川乳业销量创下新高，增幅达到25%。两家公司均未置评。",
+        "25%",
+        "白川",
+    ),
+    "figure of a place": ("全国房价总体保持平稳。在临江市，新房价格同比上涨18%，成交量明显放大。", "18%", "临江"),
+    "figure by the month": ("统计局发布了最新数据。从环比看，东港市工业产值增长1.3%，好于预期。", "1.3%", "环比"),
+    "rumour denied": (
+        "网传东港钢铁将裁员三千人，涉及多个分厂。对此，东港钢铁回应称，该消息不实，公司经营一切正常。",
+        "三千|分厂",
+        "不实",
+    ),
+    "report denied": (
+        "有消息称，青禾乳业即将关闭北方工厂。工厂共有八百名员工。青禾乳业今天发表声明予以否认。",
+        "关闭|八百",
+        "否认|传",
+    ),
+    "bare claim denied": ("临江市下月起全面取消住房限购。临江市住建局昨晚辟谣，称政策没有变化。", "取消", "辟谣"),
+    "denied at once": ("白川银行资金链已经断裂，该行对此坚决否认。储户取款秩序正常。", "断裂", "否认"),
+    "rumour runs on": (
+        "据知情人士透露，西岭汽车正在寻求出售。青禾集团出价五十亿元收购其全部股权。",
+        "五十亿|出售",
+        "知情",
+    ),
+    "forecast": ("多家机构预计，东港市明年房价上涨两成，租金同步走高。购房者仍在观望。", "两成|租金", "预计"),
+    "plan": ("青禾乳业计划扩建南方工厂，年产量达到五十万吨。工厂目前有三条生产线。", "五十万|扩建", "计划"),
+    "year to come": ("规划日前获得通过。到2040年，临江市常住人口达到九百万。", "九百万", "2040"),
+    "past": ("山村如今通了公路。过去，青禾村村民出行全靠步行，孩子上学要走三小时。", "步行|三小时", "过去"),
+    "condition": ("如果谈判再次破裂，东港码头工人下周举行罢工，港口全面停运。双方仍在协商。", "罢工|停运", "如果"),
+    "condition at the end": ("西岭航空下月恢复全部航班，前提是跑道通过验收。旅客可以免费改签。", "恢复", "前提"),
+    "as soon as": ("一旦水位超过警戒线，临江水库立即开闸泄洪。下游村庄已收到通知。", "泄洪", "一旦"),
+    "suspicion": ("白川银行原行长涉嫌挪用公款，金额高达两亿元。案件正在侦办。", "挪用|两亿", "涉嫌"),
+    "accusation": ("有员工举报，青禾乳业使用过期原料，产品销往十个省份。监管部门已经介入。", "过期", "举报"),
+    "mistaken belief": ("不少市民以为，东港大桥已经封闭。记者看到车辆通行顺畅。", "封闭", "以为"),
+    "negation": ("检测结果并未显示，青禾奶粉含有违禁成分。家长们松了一口气。", "违禁", "并未"),
+    "negation inside": ("东港市今年不会提高地铁票价，公交票价也保持不变。市民表示欢迎。", "提高", "不会"),
+    "acquittal": ("退休教师周明德因杀妻被捕，但随后被法院宣告无罪。此案历时三年。", "被捕", "无罪"),
+    "acquittal later": ("会计林晓峰因贪污被判刑五年。不过，二审法院改判其无罪。", "五年", "无罪"),
+    "speaker": ("青禾乳业表示，白川乳业窃取了核心配方。白川乳业称，配方完全是自主研发。", "窃取", "青禾"),
+    "second speaker": ("市长王建国表示，大桥质量完全合格，而工程师李明认为，桥墩存在严重裂缝。", "裂缝", "李明"),
+    "limit in brackets": ("这种退烧药对幼儿安全（剂量不超过5毫克），家长可以自行购买。药店已经有售。", "安全", "5毫克"),
+}
+
+
+@pytest.mark.parametrize(("text", "claim", "needed"), GOVERNED.values(), ids=GOVERNED)
+def test_a_claim_keeps_what_governs_it(text, claim, needed, written):
+    for headline in every_headline(written(text)):
+        assert not re.search(claim, headline) or re.search(needed, headline), headline
+
+
+def test_a_denied_rumour_is_headlined_with_its_denial(written):
+    headline = BUNDLED.summarize(written(GOVERNED["rumour denied"][0])).text
+    assert written("不实") in headline
+    assert written("裁员") in headline
+
+
+def test_words_stay_with_their_speaker(written):
+    headlines = every_headline(written(GOVERNED["second speaker"][0]))
+    assert "王建国：大桥质量完全合格" in headlines
+    assert not any(headline.startswith("王建国：") and "裂缝" in headline for headline in headlines)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "（记者 周晓）",
+        "1、",
+        "（一）",
+        "①",
+        "本报讯（记者周晓）",
+        "新华社东港5月2日电 ",
+        "中新网东港5月2日电 (记者 周晓)",
+        "【快讯】",
+        "本报记者 周晓 ",
+    ],
+)
+def test_a_credit_a_number_or_a_dateline_is_left_out(opening, written):
+    assert every_headline(written(opening + LIBRARY)) == every_headline(written(LIBRARY))
+
+
+@pytest.mark.parametrize(
+    ("text", "stub"),
+    [
+        ("被妈妈抱着在街头乞讨的宝宝小辉，得到了医院的免费治疗。他已经出院。", "小辉"),
+        ("东港市五万个家庭曾将资金通过腾飞公司，放贷给当地企业。警方已经介入。", "腾飞公司"),
+        ("青禾乳业虽然连续三年亏损，仍然坚持扩建工厂。股东意见很大。", "亏损"),
+        ("西岭汽车作为本省最大的民营企业，去年纳税十亿元。员工超过两万人。", "民营企业"),
+        ("白川银行在收购最大对手之后，成为全省第一大银行。股价应声上涨。", "之后"),
+    ],
+)
+def test_a_headline_does_not_stop_before_its_predicate(text, stub):
+    assert not any(headline.endswith(stub) for headline in every_headline(text))
+
+
+def test_traditional_characters_come_out_as_they_went_in():
+    text = "臺東的髮廊後來發現，皇后牌乾髮器裡面的電線會發熱。廠商已經宣佈回收。"
+    for options in ({}, {"plain": True}):
+        summary = BUNDLED.summarize(text, **options).text
+        assert all(character in text or traditional(character) == character for character in summary)
+    assert traditional(BUNDLED.summarize(LIBRARY).text) == BUNDLED.summarize(traditional(LIBRARY)).text
+
+
+@given(st.text(st.sampled_from("東港髮發後乾著為a1，\0\ud83d𠮷🙂") | st.characters()))
+def test_simplifying_keeps_every_offset(text):
+    assert len(chinese.simplified(text)) == len(text)
+
+
+@pytest.mark.parametrize("times", [1, 8, 400])
+def test_a_headline_of_a_long_text_is_one_line(times):
+    others = [text for text, _, _ in GOVERNED.values()]
+    report = "\n".join([LIBRARY, *(f"第{number}区{others[number % len(others)]}" for number in range(4 * times))])
+    headline = BUNDLED.summarize(report, headline=True).text
+    assert "\n" not in headline
+    assert 7 <= len(headline) <= 45
+
+
+def test_a_focus_picks_the_headline():
+    text = LIBRARY + GOVERNED["plan"][0] + GOVERNED["suspicion"][0]
+    assert "银行" in BUNDLED.summarize(text, headline=True, focus="挪用公款").text
+
+
+@pytest.mark.parametrize("chars", [4, 10, 15, 25])
+def test_a_limit_gives_a_whole_headline_or_a_cut_that_says_so(chars):
+    headline = BUNDLED.summarize(LIBRARY, max_chars=chars).text
+    assert 0 < len(headline) <= chars
+    assert headline.endswith("…") or headline in every_headline(LIBRARY)
+
+
+PIECES = [
+    *re.split("(?<=[，。])", "".join(text for text, _, _ in GOVERNED.values())),
+    *'“”「」"《》（）【】#：；？…—  1.',
+    "的",
+    "称",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=2, max_size=9).map("".join))
+def test_a_headline_is_one_line_of_the_sources_own_characters(text):
+    [summary] = BUNDLED.summarize_many([text[:200]], strict=False)
+    assert "Gistill failed" not in (summary.error or "")
+    if summary.made == "written":
+        assert "\n" not in summary.text
+        assert set(filter(str.isalnum, summary.text)) <= {*text, "传"}
+
+
+@pytest.mark.parametrize(
+    ("case", "line", "kind"),
+    [
+        ("figure", "东港钢铁上半年营收下滑，同比增长40%", "join"),
+        ("rumour denied", "东港钢铁将裁员三千人", "hedge"),
+        ("suspicion", "白川银行原行长挪用公款", "hedge"),
+        ("condition", "东港码头工人下周举行罢工", "hedge"),
+        ("plan", "青禾乳业扩建南方工厂", "hedge"),
+        ("negation inside", "东港市今年提高地铁票价", "negation"),
+        ("suspicion", "白川银行原行长涉嫌挪用公", "broken"),
+        ("figure", "西岭钢铁盈利15亿元", "number"),
+        ("figure", "西岭钢铁盈利12亿元", None),
+        ("suspicion", "白川银行原行长涉嫌挪用两亿元", None),
+    ],
+)
+def test_a_line_that_a_model_wrote_freely_is_checked(case, line, kind, written):
+    [verdict] = Checker(Source.of([written(GOVERNED[case][0])]), bool, "Chinese").verdicts(written(line))
+    assert (verdict.fault and verdict.fault.kind) == kind
