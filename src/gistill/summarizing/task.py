@@ -42,7 +42,9 @@ def plan(documents: Sequence[str | Part], models: Models, options: Options) -> T
     check_document_size(characters, "the input")
     source, no_end = Source.of(documents), sys.maxsize
     limit = Limit(
-        options.max_words or no_end, min(options.max_chars or no_end, characters), options.sentences or (1 if options.headline else no_end)
+        options.max_words or no_end,
+        min(options.max_chars or no_end, characters),
+        options.sentences or (1 if options.headline else no_end),
     )
     if not (source.story and (counts := script_counts(source.text))):
         return Task(source, options, "unchanged", limit)

@@ -15,7 +15,6 @@ from gistill.summarizing.source import Sentence, Source
 from gistill.text.english import FUNCTION_WORDS, NEGATIONS, word_set
 from gistill.text.memo import memoized
 from gistill.text.numbers import value_of
-from gistill.text.patterns import Pattern
 from gistill.text.tokens import Tokens, is_word, tokenize, words_of
 
 TITLES = word_set("mr mrs ms miss dr sir prof")
