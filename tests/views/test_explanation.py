@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,6 +19,7 @@ from gistill.views.explanation import explanation_page
 from gistill.views.folding import stretches
 from gistill.views.gist_chart import gist_chart
 from gistill.views.marking import Mark, Piece, marked
+from gistill.views.verdicts import score_of
 
 
 @given(st.text(max_size=12), st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12)), max_size=5))
@@ -102,13 +104,35 @@ def test_chosen_sentences_get_the_figures_that_decided_and_no_decoder():
     sentences = TOWER.splitlines()
     assert sorted(sentences[pick.sentence] for pick in picks) == sorted(page.summary.splitlines())
     assert [page.text("source", "data-sentence", number) for number in range(len(sentences))] == sentences
-    assert [figures[1] for figures in page.data["ratings"]] == [round(rating.gain, 2) for rating in ratings]
+    assert [figures[1] for figures in page.data["ratings"]] == list(map(score_of, ratings))
     assert len(picks) > 1
     for pick in picks:
         assert f"{pick.unsaid:.0%} still unsaid: {', '.join(pick.unsaid_words)}" in page.text("picks")
-    best_loser = max((rating for rating in ratings if rating.outcome != "chosen"), key=lambda rating: rating.gain)
+    best_loser = max((rating for rating in ratings if rating.outcome != "chosen"), key=score_of)
     assert page.all("quote")[len(picks)][:40] == TOWER[best_loser.start : best_loser.end][:40]
     assert page.all("attention") == page.all("gist") == page.all("steps") == []
+
+
+@pytest.mark.parametrize("options", [{"sentences": 2}, {"sentences": 5}, {"sentences": 1, "focus": "schools"}])
+def test_the_score_that_is_shown_is_the_one_that_decided(options):
+    ratings, picks = vars(chosen([f"{TOWER}\n\n{FERRY}"], **options).reasons).values()
+
+    outranked = [rating for rating in ratings if rating.outcome == "outranked"]
+    assert max(score_of(ratings[pick.sentence]) for pick in picks) >= max(map(score_of, outranked))
+    winning = min(score_of(ratings[pick.sentence], pick.gain) for pick in picks)
+    assert winning >= max(score_of(rating, rating.gain_left) for rating in outranked)
+
+
+def test_a_line_with_its_speaker_points_to_its_own_sentence():
+    turns = (
+        f"{name}: Let me see what we have. {line}" for name, line in zip(cycle(["Ana", "Ben"]), TOWER.splitlines())
+    )
+    page = Page(explanation_page(chosen(["\n".join(turns)], sentences=3)))
+
+    numbers = [tag["data-sentence"] for tag in page.tags if tag.get("class") == "line unit"]
+    for number, line in zip(numbers, page.all("line"), strict=True):
+        assert line[:5] in ("Ana: ", "Ben: ")
+        assert page.text("source", "data-sentence", number).endswith(line[5:])
 
 
 def test_an_outcome_without_wording_goes_by_its_name():

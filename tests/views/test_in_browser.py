@@ -8,7 +8,7 @@ from selenium.webdriver import ActionChains, Keys
 from stories import FERRY, TOWER
 
 from gistill.views.explanation import explanation_page
-from gistill.views.verdicts import wording
+from gistill.views.verdicts import score_of, wording
 
 ALPHAS = """const canvas = arguments[0];
 const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -91,7 +91,7 @@ def test_any_sentence_tells_how_it_fared(browser, show):
 
     tap(browser, one(browser, f'.source [data-sentence="{loser}"]'))
     until(browser, lambda: one(browser, ".subject").text == f"{wording(reasons.ratings[loser].outcome)[0]}.")
-    assert f"Score {reasons.ratings[loser].gain:.2f}" in texts(browser, ".figure")
+    assert f"Score {score_of(reasons.ratings[loser])}" in texts(browser, ".figure")
 
 
 def test_the_keyboard_walks_chosen_lines(browser, show):

@@ -41,6 +41,10 @@ def refusal(response):
         ([STORY, "🙂 Fares stay the same."], {"extractive": True}),
         (FERRY, {"plain": True, "beam": 2}),
         (LIBRARY, {"max_chars": 19}),
+        (LIBRARY, {"headline": True}),
+        (TOWER, {"sentences": 2, "focus": "the cost"}),
+        (TOWER, {"ratio": 0.5}),
+        (TOWER, {"ratio": 1}),
     ],
     ids=itertools.count(),
 )
@@ -114,6 +118,7 @@ def test_32_clients_each_get_their_own_summary_and_share_batches(server):
         ({"text": STORY, "model": "en"}, "Choose from: bundled."),
         ({"text": STORY, "sentences": 99999999999}, '"sentences"'),
         ({"text": STORY, "ratio": 20}, '"ratio" must be above 0 and at most 1'),
+        ({"text": STORY, "focus": "quantum cryptography"}, 'nothing on "quantum cryptography"'),
         ({"text": STORY, "focus": " "}, '"focus" has no words'),
         ({"text": STORY, "focus": "a\ud800"}, '"focus": holds half'),
         ({"text": STORY, "headline": True, "abstractive": True}, 'only one of "headline" and "abstractive"'),
@@ -177,6 +182,23 @@ def word_file():
 )
 def test_uploads_go_through_the_file_readers(server, query, content):
     assert server.client.post("/read", params=query, content=content).json()["text"] == STORY
+
+
+def test_an_upload_is_summarized_as_on_the_command_line(server, tmp_path):
+    caption = "The Orrin Tower in Velmora is 412 metres tall, has 88 floors and opened on Friday, the mayor said."
+    (path := tmp_path / "tower.md").write_text(f"# The tower\n\n```\n{caption}\n```\n\n{TOWER}".replace(".\n", ".\n\n"))
+    read = server.client.post("/read", params={"name": path.name}, content=path.read_bytes()).json()
+
+    def summary(request):
+        return server.client.post("/summarize", json=request).json()["summary"]
+
+    assert (
+        summary(read)
+        == summary({"text": [read]})
+        == gistill("explain", path, "--output", tmp_path / "a.html").out.strip()
+    )
+    assert caption in summary({"text": read["text"], "ratio": 1})
+    assert caption not in summary(read | {"ratio": 1})
 
 
 @pytest.mark.parametrize(

@@ -207,3 +207,6 @@ def test_a_mistake_is_told_beside_its_field_in_the_readers_words(browser):
     set_length(browser, 2, "sentences")
     choose(browser, "#way", "headline")
     assert told("way") == "Give only one of “Headline” and a length in sentences."
+    choose(browser, "#way", "")
+    browser.execute_script(SET, one(browser, "#focus"), "ratio")
+    assert told("focus") == 'The text has nothing on "ratio". Try other words, or leave out “Focus”.'

@@ -1,6 +1,7 @@
 """`gistill explain`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -40,6 +41,7 @@ def explain(
     from gistill.settings.options import Options
     from gistill.text.terminal import printable
     from gistill.views.choosing import choose_documents
+    from gistill.views.naming import short_names
 
     options = Options(model, max_words, max_chars, plain, extractive, beam, device)
     if not inputs and (sys.stdin is None or sys.stdin.isatty()):
@@ -54,10 +56,12 @@ def explain(
     from gistill.summarizing.trace import trace
     from gistill.views.explanation import explanation_page
 
-    summarizer, texts = Summarizer.load(model, device), [part.text for each in documents for part in each.source]
+    summarizer, texts = Summarizer.load(model, device), [part for each in documents for part in each.source]
     summary = checked(summarizer.summarize_batch([texts], options)[0])
     names = ["standard input" if document.id == "-" else document.id for document in documents for _ in document.source]
-    write_atomically(output.resolve(), explanation_page(trace(summarizer, texts, summary), names))
+    short = short_names([*names, summarizer.name])  # The page may be passed on.
+    traced = replace(trace(summarizer, texts, summary), model=short[summarizer.name])
+    write_atomically(output.resolve(), explanation_page(traced, [short[name] for name in names]))
     for notice in filter(None, (document.notice for document in documents)):
         typer.echo(printable(notice), err=True)
     typer.echo(printable(summary.text))

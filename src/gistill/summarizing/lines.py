@@ -25,7 +25,7 @@ _REPEATED_SHARE = 0.6
 _SHARE_OF_SOURCE = 0.7
 _LONGEST_CHAIN = 3  # lines that may come in together because each leans on the one before
 _MOST_MISFITS = 40  # lines too long for the room left, before a summary counts as full
-_LINE_COST = 12  # words; without it, a scrap would beat every sentence on gain per word
+LINE_COST = 12  # words; without it, a scrap would beat every sentence on gain per word
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +93,10 @@ class Pick(NamedTuple):
     gain: float  # what it added to the picks before it
 
 
+def worth_of(gain: float, standing: float, doubt: float) -> float:
+    return gain * standing * (1 - doubt) ** (1 + (doubt >= NO_STATEMENT))
+
+
 class Selection:
     """A summary in the making. `line_of` is asked only about lines that come to lead, since judging one is slow."""
 
@@ -138,10 +142,10 @@ class Selection:
         return self.judged[number]
 
     def _rate(self, numbers: list[int], gains: list[float]) -> float:
-        worth, size = 0.0, _LINE_COST
+        worth, size = 0.0, LINE_COST
         for number, gain in zip(numbers, gains, strict=True):
             doubt = line.doubt if (line := self.judged.get(number)) else 0.0
-            worth += gain * self.standing[number] * (1 - doubt) ** (1 + (doubt >= NO_STATEMENT))
+            worth += worth_of(gain, self.standing[number], doubt)
             size += self.offers.sizes[number]
         return worth / size
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from gistill.summarizing.choose import Choice
-from gistill.summarizing.lines import Refusal
+from gistill.summarizing.lines import LINE_COST, Refusal, worth_of
 from gistill.summarizing.salience import Salience, expected_rouge
 from gistill.summarizing.source import Sentence
 from gistill.summarizing.task import Task
@@ -31,6 +31,10 @@ class Rating:
     doubt: float | None  # the share of its gain that it loses for reading badly alone; None if it was no candidate
     outcome: Outcome
     standing: float = 0.0  # by which its gain is multiplied: how like a summary's sentence it is, the best having 1
+
+    def rate(self, gain: float) -> float:
+        """What sentences compete by: the worth of such a gain, for each word that it costs."""
+        return worth_of(gain, self.standing, self.doubt or 0.0) / (self.words + LINE_COST)
 
 
 @dataclass(frozen=True)

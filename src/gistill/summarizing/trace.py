@@ -13,6 +13,7 @@ from gistill.summarizing.summarizer import Summarizer
 from gistill.summarizing.summary import Summary
 from gistill.summarizing.task import plan
 from gistill.summarizing.weigh import weigh
+from gistill.text.blocks import Part, text_of
 
 Author = Literal["own", "hub", "extractive", "unchanged"]
 
@@ -30,9 +31,9 @@ class Trace:
     passes: list[Pass]  # of that network
 
 
-def trace(summarizer: Summarizer, documents: Sequence[str], summary: Summary) -> Trace:
+def trace(summarizer: Summarizer, documents: Sequence[str | Part], summary: Summary) -> Trace:
     """Explain the summary that `summarizer` made of the documents."""
-    models = summarizer.models
+    models, texts = summarizer.models, list(map(text_of, documents))
     task = plan(documents, models, summary.options or Options())
     author: Author = "unchanged"
     reasons, settings, passes = None, None, []
@@ -44,6 +45,6 @@ def trace(summarizer: Summarizer, documents: Sequence[str], summary: Summary) ->
     elif summary.made == "written":
         author = "hub"
         if network := models.writer(task.script).network:
-            author, settings, passes = "own", network.settings.model, passes_of(network, documents, summary)
+            author, settings, passes = "own", network.settings.model, passes_of(network, texts, summary)
     script, sentences = task.script or None, len(task.source.sentences)
-    return Trace(documents, summary, summarizer.name, author, script, sentences, reasons, settings, passes)
+    return Trace(texts, summary, summarizer.name, author, script, sentences, reasons, settings, passes)

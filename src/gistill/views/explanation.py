@@ -15,7 +15,7 @@ from gistill.views.gist_chart import gist_chart
 from gistill.views.marking import Mark, Piece, marked
 from gistill.views.page import EXPLANATION_SCRIPTS, EXPLANATION_STYLES, LANGUAGES, counted, render
 from gistill.views.steps import replay_data, source_tokens
-from gistill.views.verdicts import Verdicts, wording
+from gistill.views.verdicts import Verdicts, score_of, wording
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ def explanation_page(trace: Trace, names: Sequence[str] = ()) -> bytes:
         documents=_source(trace, links, tokens, verdicts),
         verdicts=verdicts,
         wording=wording,
+        score_of=score_of,
         length_of=partial(_length_of, trace.script),
         copied=_copied_share(trace),
         chart=gist_chart(trace.passes),
@@ -82,8 +83,9 @@ def _lines(trace: Trace, links: dict[Span, int], verdicts: Verdicts | None) -> l
         start, end = line.span()
         inside = (mark._replace(start=max(mark.start, start) - start, end=min(mark.end, end) - start) for mark in marks)
         spans = [span for span in summary.spans if span.start < end and start < span.end]
+        # A speaker's name comes first, and stands apart from the sentence.
         lines.append(
-            Line(marked(line[0], inside), spans, verdicts.sentence_of(spans[0]) if verdicts and spans else None)
+            Line(marked(line[0], inside), spans, verdicts.sentence_of(spans[-1]) if verdicts and spans else None)
         )
     return lines
 

@@ -13,12 +13,14 @@ from gistill.summarizing.reasons import Rating, Reasons
 _SHADES, _RIVALS = 4, 8
 # For each outcome, its label and what it means.
 _WORDING = {
-    "chosen": ("Chosen", "With the other choices, it covers the most for its length."),
-    "notice": ("Not running text", "It is a notice, a repeated line or other matter around the text."),
+    "chosen": ("Chosen", "It added most for its length, or is needed by a line that did."),
+    "notice": ("A notice", "It is a repeated line or other matter around the text."),
+    "not prose": ("Not running text", "It is a heading, a table, a reference, a caption or the like."),
     "too long": ("Too long", "On its own it is over the length that was asked for."),
-    "outranked": ("Outranked", "Other sentences cover more of what matters."),
+    "outranked": ("Outranked", "Others had more to add, until the summary was complete."),
     "repeats": ("Repeats", "It says much the same as a chosen sentence."),
     "leans back": ("Leans back", "It needs an earlier sentence that is not in the summary."),
+    "reads badly": ("Reads badly", "On its own it is a fragment, or tells a reader nothing."),
     "no room": ("No room", "It does not fit in the length that was left."),
     "adds too little": ("Adds too little", "What it has left to say is not worth its length."),
 }
@@ -26,6 +28,11 @@ _WORDING = {
 
 def wording(outcome: str) -> tuple[str, str]:
     return _WORDING.get(outcome, (outcome.capitalize(), ""))
+
+
+def score_of(rating: Rating, gain: float | None = None) -> float:
+    """For a hundred words. With a `gain`, the score once something has been said."""
+    return round(100 * rating.rate(rating.gain if gain is None else gain), 1)
 
 
 @dataclass(frozen=True)
@@ -40,14 +47,14 @@ class Verdicts:
 
     def shades(self) -> list[int]:
         """Each sentence's score beside the highest, in a few steps."""
-        gains = [max(rating.gain, 0) for rating in self.reasons.ratings]
-        highest = max(gains, default=0) or 1
-        return [ceil(_SHADES * gain / highest) for gain in gains]
+        scores = list(map(score_of, self.reasons.ratings))
+        highest = max(scores, default=0) or 1
+        return [ceil(_SHADES * score / highest) for score in scores]
 
     def rivals(self) -> list[tuple[int, Rating]]:
         """The highest scores that were passed over."""
-        losers = (pair for pair in enumerate(self.reasons.ratings) if pair[1].outcome != "chosen")
-        return nlargest(_RIVALS, losers, key=lambda pair: pair[1].gain)
+        losers = (pair for pair in enumerate(self.reasons.ratings) if pair[1].outcome != "chosen" and pair[1].gain)
+        return nlargest(_RIVALS, losers, key=lambda pair: score_of(pair[1]))
 
     def tally(self) -> list[tuple[int, str, str]]:
         """How many sentences met each outcome, with its label and meaning."""
@@ -60,12 +67,14 @@ class Verdicts:
         outcomes = list(dict.fromkeys(rating.outcome for rating in ratings))
         return {
             "outcomes": list(map(wording, outcomes)),
-            "ratings": [
-                [outcomes.index(each.outcome), round(each.gain, 2), round(each.gain_left, 2), round(each.doubt or 0, 2)]
-                for each in ratings
-            ],
+            "ratings": [[outcomes.index(rating.outcome), *_figures(rating)] for rating in ratings],
             "picks": {
-                pick.sentence: [order, round(pick.gain, 2), round(pick.unsaid, 2)]
+                pick.sentence: [order, score_of(ratings[pick.sentence], pick.gain), round(pick.unsaid, 2)]
                 for order, pick in enumerate(self.reasons.picks, 1)
             },
         }
+
+
+def _figures(rating: Rating) -> list[float]:
+    factors = rating.gain, rating.standing, rating.doubt or 0
+    return [score_of(rating), score_of(rating, rating.gain_left), *(round(factor, 2) for factor in factors)]

@@ -73,7 +73,7 @@ class Reading:
             self._parts(None, 1)  # which raises the cause
         column, count = None, 0
         with suppress(GistillError):
-            column = columns.document(self.column or (columns.names[0] if len(columns.names) == 1 else None))
+            column = columns.document(self.column) if self.column else columns.evident_document()[0]
         with suppress(GistillError):  # The rows before the damage can be read.
             for _ in () if self.row else rows:
                 count += 1

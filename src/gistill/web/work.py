@@ -48,15 +48,14 @@ class Summarizing:
     def __call__(self, jobs: list[Job]) -> Iterator[bytes | GistillError]:
         """The body of each answer."""
         summarizer = self.model.load()
-        texts = [[part.text for part in job.parts] for job in jobs]
-        summaries = summarizer.summarize_batch(texts, self.options)
-        for job, text, summary in zip(jobs, texts, summaries, strict=True):
+        summaries = summarizer.summarize_batch([job.parts for job in jobs], self.options)
+        for job, summary in zip(jobs, summaries, strict=True):
             try:
                 checked(summary)
             except GistillError as error:
                 yield error
                 continue
             if job.as_page:
-                yield explanation_page(trace(summarizer, text, summary), job.names)
+                yield explanation_page(trace(summarizer, job.parts, summary), job.names)
             else:
                 yield msgspec.json.encode(summary.to_dict())

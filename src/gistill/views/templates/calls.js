@@ -30,9 +30,13 @@ class Problem extends Error {
   }
 
   static fromServer(message, request = {}) {
-    const named = [...message.matchAll(OPTION)].map((found) => found[1]).find((name) => name !== "model" && name in request);
-    const worded = message.replace(/^the input: /, "").replace(OPTION, (_, name) => OPTIONS[name][0]);
-    return new Problem(worded, named && OPTIONS[named][1]);
+    let place;
+    const worded = message.replace(/^the input: /, "").replace(OPTION, (quoted, name) => {
+      if (name === request.focus && name !== "focus") return quoted; // The reader's own word.
+      if (name in request && name !== "model") place ??= OPTIONS[name][1];
+      return OPTIONS[name][0];
+    });
+    return new Problem(worded, place);
   }
 
   show(fallback = "general") {

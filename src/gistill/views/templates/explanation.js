@@ -4,12 +4,13 @@ const percent = (share) => `${Math.round(100 * share)}%`;
 
 // The readout's heading, explanation and figures for one sentence of the source.
 function verdictOn(number, { ratings, outcomes, picks }) {
-  const [outcome, score, left, doubt] = ratings[number];
+  const [outcome, score, left, content, standing, doubt] = ratings[number];
   const [label, meaning] = outcomes[outcome];
-  const facts = { Score: score.toFixed(2), ...(doubt && { "Lost for reading badly alone": percent(doubt) }) };
-  if (!picks[number]) return [`${label}.`, meaning, { ...facts, "Left after the summary": left.toFixed(2) }];
-  const [order, added, unsaid] = picks[number];
-  return [`Choice ${order}.`, meaning, { ...facts, Added: added.toFixed(2), "Then unsaid": percent(unsaid) }];
+  const facts = { Score: score.toFixed(1), Content: content.toFixed(2), Standing: percent(standing) };
+  if (doubt) facts.Doubt = percent(doubt);
+  if (!picks[number]) return [`${label}.`, meaning, content ? { ...facts, "Score after the summary": left.toFixed(1) } : {}];
+  const [order, then, unsaid] = picks[number];
+  return [`Choice ${order}.`, meaning, { ...facts, "Score when chosen": then.toFixed(1), "Then unsaid": percent(unsaid) }];
 }
 
 function explain(root) {
