@@ -8,18 +8,32 @@ from gistill.errors import GistillError, require_training
 if TYPE_CHECKING:
     from gistill.evaluation import evaluate
     from gistill.metric import rouge
-    from gistill.summarizing import Span, Summarizer, Summary, summarize
+    from gistill.summarizing import Section, Span, Summarizer, Summary, summarize, summarize_many
     from gistill.training.cleaning import clean
     from gistill.training.run import train
 
-__all__ = ["GistillError", "Span", "Summarizer", "Summary", "clean", "evaluate", "rouge", "summarize", "train"]
+__all__ = [
+    "GistillError",
+    "Section",
+    "Span",
+    "Summarizer",
+    "Summary",
+    "clean",
+    "evaluate",
+    "rouge",
+    "summarize",
+    "summarize_many",
+    "train",
+]
 
 # Loaded on first use, so that each pays only for its own imports.
 _HOMES = {
+    "Section": "summarizing",
     "Span": "summarizing",
     "Summarizer": "summarizing",
     "Summary": "summarizing",
     "summarize": "summarizing",
+    "summarize_many": "summarizing",
     "clean": "training.cleaning",
     "evaluate": "evaluation",
     "rouge": "metric",

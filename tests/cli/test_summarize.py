@@ -26,7 +26,9 @@ def summarize(summarize):
 
 def answering(monkeypatch, answer):
     """Stand in for the model, for summaries that a tiny one would not write."""
-    monkeypatch.setattr(Summarizer, "summarize_batch", lambda _, texts, options: [answer(*text) for text in texts])
+    monkeypatch.setattr(
+        Summarizer, "summarize_batch", lambda _, texts, options: [answer(part.text) for (part,) in texts]
+    )
 
 
 def table(text):

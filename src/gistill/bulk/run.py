@@ -67,6 +67,7 @@ class _Run:
         self.file: JournaledFile | None = None
         self.watch = Watch(files)
         self.counts = [1] * len(files)  # of each file's documents
+        self.has_parts = False  # whether some summary is of several documents
 
     def finish(self) -> None:
         request = self.request
@@ -93,9 +94,15 @@ class _Run:
 
         # A table on its own is told apart by its columns, except in text.
         labelled = len(self.files) > 1 or (self.total > 1 and request.format == "text")
+        extras = {
+            "keywords": request.options.keywords,
+            "sections": request.options.by_section,
+            "origins": self.has_parts,
+        }
         layout = Layout(
             request.format,
             columns,
+            [name for name, is_wanted in extras.items() if is_wanted],
             labelled=labelled and not request.together,
             for_terminal=not self.file and self.screen.shows_results,
         )
@@ -104,26 +111,33 @@ class _Run:
     def _separate(self) -> tuple[Backlog, list[str]]:
         survey = Survey.of(self.files, self.request.column)
         self.total, self.counts = survey.total, [rows or 1 for rows in survey.rows]
+        self.has_parts = survey.has_parts
         return survey.backlog(self.done), survey.columns
 
     def _gathered(self) -> tuple[Backlog, list[str]]:
         """All documents as the parts of one, whose row says which part is which."""
-        texts: list[str] = []
-        ids: list[str] = []
+        found: list[Document] = []
         characters = 0
         for document in chain.from_iterable(file.documents(self.request.column) for file in self.files):
             characters += len(document.text)
             self._tell(document)
             check_document_size(characters, f"--together, at {document.place}")
             if document.text:
-                texts.append(document.text)
-                ids.append(document.id)
+                found.append(replace(document, row=None, parts=()))
             else:
                 self._count(document.error, "failed" if document.error else "blank")
-        if not texts and not self.outcomes["failed"]:
+        if not found and not self.outcomes["failed"]:
             raise GistillError("--together found no text. Give a text to summarize.")
-        self.total = 1 if texts else 0
-        whole = Document("together", "", {"id": "together", "ids": ids}, parts=tuple(texts), place="--together")
+        self.total = 1 if found else 0
+        whole = Document(
+            "together",
+            "",
+            {"id": "together", "ids": [document.id for document in found]},
+            parts=tuple(document.text for document in found),
+            blocks_of_parts=tuple(document.blocks for document in found),
+            place="--together",
+        )
+        self.has_parts = len(found) > 1
         return Backlog(iter([whole] * self.total), self.total), ["id", "ids"]
 
     def _write(self, backlog: Backlog, layout: Layout) -> None:

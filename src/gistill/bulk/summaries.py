@@ -1,17 +1,19 @@
 """From documents to their results, a batch at a time, in whichever process."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from gistill.files.records import Document
 from gistill.settings.options import Options
+from gistill.text.blocks import Part
 
 if TYPE_CHECKING:
     from gistill.summarizing import Summarizer
 
 Result = dict[str, Any]  # a summary's `to_dict()`
 Summarized = Iterator[tuple[Document, Result]]
-Texts = Sequence[Sequence[str]]  # all that a worker needs of a batch
+Texts = Sequence[Sequence[Part]]  # all that a worker needs of a batch
 
 
 def load(options: Options, threads: int | None = None, device: str | None = None) -> "Summarizer":
@@ -22,11 +24,11 @@ def load(options: Options, threads: int | None = None, device: str | None = None
 
 def batches(summarizer: "Summarizer", documents: Iterable[Document]) -> Iterator[list[Document]]:
     """The same however many processes share them, so that the rounding is the same too."""
-    return summarizer.batches(documents, _parts)
+    return summarizer.batches(documents, attrgetter("source"))
 
 
 def texts_of(batch: Sequence[Document]) -> Texts:
-    return [_parts(document) for document in batch]
+    return [document.source for document in batch]
 
 
 def results_of(summarizer: "Summarizer", options: Options, texts: Texts) -> list[Result]:
@@ -41,7 +43,3 @@ def paired(answered: Iterable[tuple[list[Document], list[Result]]]) -> Summarize
             if not error and not result["summary"] and document.row is None:
                 error = f"{document.place}: no text found. Give a text to summarize."
             yield document, result | {"read": 0.0, "error": error} if error else result
-
-
-def _parts(document: Document) -> Sequence[str]:
-    return document.parts or (document.text,)

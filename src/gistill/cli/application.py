@@ -11,7 +11,12 @@ COMMANDS = ("summarize", "read", "train", "export", "evaluate", "clean", "explai
 
 
 def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     app.callback()(_gistill)
     for name in names:
         command = getattr(importlib.import_module(f"gistill.cli.{name}"), name)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 if TYPE_CHECKING:
     from gistill.cli.screen import Screen
 
-DATA_PANEL, _MODELS_PANEL = "Reading the data", "Running the models"
+DATA_PANEL = "Reading the data"
 
 Data = Annotated[str, Argument(metavar="DATA", help="A file of pairs, or a folder of splits.")]
 Models = Annotated[list[str] | None, Option(help="A model to run; repeatable. With no system named, the bundled one.")]
@@ -28,20 +28,6 @@ SummaryColumn = Annotated[str | None, Option(help="The column of references.", r
 MinScore = Annotated[
     float | None, Option(help="Leave out pairs scored below this, as in LCSTS.", rich_help_panel=DATA_PANEL)
 ]
-
-MaxWords = Annotated[int | None, Option(help="The most words a summary may have.", rich_help_panel=_MODELS_PANEL)]
-MaxChars = Annotated[int | None, Option(help="The same in characters.", rich_help_panel=_MODELS_PANEL)]
-Plain = Annotated[bool | None, Option(help="Cut at the window and take the top beam.", rich_help_panel=_MODELS_PANEL)]
-Extractive = Annotated[
-    bool, Option("--extractive", help="Choose whole source sentences.", rich_help_panel=_MODELS_PANEL)
-]
-Beam = Annotated[int | None, Option(help="The beam width.", rich_help_panel=_MODELS_PANEL)]
-Device = Annotated[str, Option(help="auto, cpu or cuda.", rich_help_panel=_MODELS_PANEL)]
-
-
-def given(**options: Any) -> dict[str, Any]:
-    """An option that was not given is left to the model's own default."""
-    return {name: value for name, value in options.items() if value is not None}
 
 
 @contextmanager

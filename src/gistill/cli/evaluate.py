@@ -7,13 +7,14 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from gistill.cli import comparing
+from gistill.cli import comparing, options
 from gistill.text.terminal import printable
 
 _SCORING, _REPORT = "Scoring", "The report"
 
 
 def evaluate(
+    context: typer.Context,
     data: comparing.Data,
     model: comparing.Models = None,
     predictions: comparing.Predictions = None,
@@ -44,12 +45,17 @@ def evaluate(
         bool, Option("--precision-recall", help="Show both under F1.", rich_help_panel=_SCORING)
     ] = False,
     seed: Annotated[int, Option(help="The seed of the intervals, tests and cases.", rich_help_panel=_SCORING)] = 0,
-    max_words: comparing.MaxWords = None,
-    max_chars: comparing.MaxChars = None,
-    plain: comparing.Plain = None,
-    extractive: comparing.Extractive = False,
-    beam: comparing.Beam = None,
-    device: comparing.Device = "auto",
+    sentences: options.Sentences = None,
+    ratio: options.Ratio = None,
+    max_words: options.MaxWords = None,
+    max_chars: options.MaxChars = None,
+    focus: options.Focus = None,
+    extractive: options.Extractive = False,
+    headline: options.Headline = False,
+    abstractive: options.Abstractive = False,
+    plain: options.Plain = None,
+    beam: options.Beam = None,
+    device: options.Device = "auto",
 ) -> None:
     """Compare models and predictions on the same texts: ROUGE, paired tests and diagnostics."""
     from gistill import evaluation
@@ -59,9 +65,6 @@ def evaluate(
     if report:  # before the models run, which may take hours
         check_report_path(report, [data, *(predictions or ())], overwrite)
 
-    options = comparing.given(
-        max_words=max_words, max_chars=max_chars, plain=plain, extractive=extractive or None, beam=beam
-    )
     screen = Screen()
     with comparing.model_progress(screen) as progress:
         result = evaluation.evaluate(
@@ -79,7 +82,7 @@ def evaluate(
             seed=seed,
             device=device,
             progress=progress,
-            **options,
+            **options.keywords_of(context),
         )
     for notice in result.notices:
         screen.notice(notice)

@@ -8,42 +8,46 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from gistill.cli import options
 from gistill.errors import GistillError
 
-_INPUT, _SUMMARY = "Reading the input", "The summary"
+_INPUT = "Reading the input"
 
 
 def explain(
-    output: Annotated[Path, Option("--output", metavar="FILE.html", help="The page to write.")],
+    context: typer.Context,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE.html", help="The page to write.")],
     inputs: Annotated[
         list[str] | None, Argument(metavar="[INPUT]...", help="A file or an address. Standard input by default.")
     ] = None,
-    model: Annotated[str | None, Option(help="en, zh, bart, a model's folder or its hub name.")] = None,
     column: Annotated[str | None, Option(help="A table's column of texts.", rich_help_panel=_INPUT)] = None,
     row: Annotated[int | None, Option(min=1, help="Which of several texts, from 1.", rich_help_panel=_INPUT)] = None,
     together: Annotated[bool, Option("--together", help="One summary of all inputs.", rich_help_panel=_INPUT)] = False,
-    max_words: Annotated[int | None, Option(help="The most words it may have.", rich_help_panel=_SUMMARY)] = None,
-    max_chars: Annotated[int | None, Option(help="The same in characters.", rich_help_panel=_SUMMARY)] = None,
-    plain: Annotated[
-        bool | None, Option(help="Cut at the window and take the top beam.", rich_help_panel=_SUMMARY)
-    ] = None,
-    extractive: Annotated[
-        bool, Option("--extractive", help="Choose whole source sentences.", rich_help_panel=_SUMMARY)
-    ] = False,
-    beam: Annotated[int | None, Option(help="The beam width.", rich_help_panel=_SUMMARY)] = None,
-    device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
+    sentences: options.Sentences = None,
+    ratio: options.Ratio = None,
+    max_words: options.MaxWords = None,
+    max_chars: options.MaxChars = None,
+    focus: options.Focus = None,
+    by_section: options.BySection = False,
+    keywords: options.KeywordCount = None,
+    extractive: options.Extractive = False,
+    headline: options.Headline = False,
+    abstractive: options.Abstractive = False,
+    model: options.Model = None,
+    plain: options.Plain = None,
+    beam: options.Beam = None,
+    device: options.Device = "auto",
     overwrite: Annotated[bool, Option("--overwrite", help="Replace --output if it exists.")] = False,
 ) -> None:
     """Write one HTML page that shows why a summary says what it says."""
     from gistill.files.atomic import write_atomically
     from gistill.files.documents import read_inputs
     from gistill.files.overwriting import check_page_path
-    from gistill.settings.options import Options
     from gistill.text.terminal import printable
     from gistill.views.choosing import choose_documents
     from gistill.views.naming import short_names
 
-    options = Options(model, max_words, max_chars, plain, extractive, beam, device)
+    asked = options.options_of(context)
     if not inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise GistillError("there is nothing to explain. Name a file, or pipe a text in.")
     # Where the shell redirects a file to standard input, that file is an input too.
@@ -57,7 +61,7 @@ def explain(
     from gistill.views.explanation import explanation_page
 
     summarizer, texts = Summarizer.load(model, device), [part for each in documents for part in each.source]
-    summary = checked(summarizer.summarize_batch([texts], options)[0])
+    summary = checked(summarizer.summarize_batch([texts], asked)[0])
     names = ["standard input" if document.id == "-" else document.id for document in documents for _ in document.source]
     short = short_names([*names, summarizer.name])  # The page may be passed on.
     traced = replace(trace(summarizer, texts, summary), model=short[summarizer.name])

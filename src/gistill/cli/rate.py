@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from gistill.cli import comparing
+from gistill.cli import comparing, options
 from gistill.text.terminal import printable
 
 rate = typer.Typer(no_args_is_help=True, help="Have people rate summaries blind, and score their sheets.")
@@ -15,6 +15,7 @@ rate = typer.Typer(no_args_is_help=True, help="Have people rate summaries blind,
 
 @rate.command()
 def sheets(
+    context: typer.Context,
     data: comparing.Data,
     out: Annotated[Path, Option(help="A new folder for the sheets and their key.")],
     model: comparing.Models = None,
@@ -36,20 +37,22 @@ def sheets(
     column: comparing.Column = None,
     summary_column: comparing.SummaryColumn = None,
     min_score: comparing.MinScore = None,
-    max_words: comparing.MaxWords = None,
-    max_chars: comparing.MaxChars = None,
-    plain: comparing.Plain = None,
-    extractive: comparing.Extractive = False,
-    beam: comparing.Beam = None,
-    device: comparing.Device = "auto",
+    sentences: options.Sentences = None,
+    ratio: options.Ratio = None,
+    max_words: options.MaxWords = None,
+    max_chars: options.MaxChars = None,
+    focus: options.Focus = None,
+    extractive: options.Extractive = False,
+    headline: options.Headline = False,
+    abstractive: options.Abstractive = False,
+    plain: options.Plain = None,
+    beam: options.Beam = None,
+    device: options.Device = "auto",
 ) -> None:
     """Write a blind, shuffled Excel sheet for each rater, and the key."""
     from gistill.cli.screen import Screen
     from gistill.evaluation.rating import write_sheets
 
-    options = comparing.given(
-        max_words=max_words, max_chars=max_chars, plain=plain, extractive=extractive or None, beam=beam
-    )
     screen = Screen()
     with comparing.model_progress(screen) as progress:
         study = write_sheets(
@@ -70,7 +73,7 @@ def sheets(
             seed=seed,
             device=device,
             progress=progress,
-            **options,
+            **options.keywords_of(context),
         )
     for notice in study.notices:
         screen.notice(notice)

@@ -3,39 +3,45 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-_MODEL, _OUTPUT = "Running the model", "Writing the results"
+from gistill.cli import options
+
+_OUTPUT = "Writing the results"
 
 
 def summarize(
+    context: Context,
     inputs: Annotated[
         list[str] | None,
-        Argument(metavar="[INPUT]...", help='Files, folders or tables. Standard input if none is given, or as "-".'),
+        Argument(
+            metavar="[INPUT]...",
+            help='Files, folders, tables or addresses. Standard input if none is given, or as "-".',
+        ),
     ] = None,
-    max_words: Annotated[int | None, Option(help="The most words a summary may have.")] = None,
-    max_chars: Annotated[int | None, Option(help="The same in characters.")] = None,
     column: Annotated[str | None, Option(help="A table's column of documents.")] = None,
     together: Annotated[bool, Option("--together", help="Give one summary of all inputs.")] = False,
-    model: Annotated[
-        str | None,
-        Option(help="en, zh, bart, a folder or a hub name. By default, by the text's script.", rich_help_panel=_MODEL),
-    ] = None,
-    plain: Annotated[
-        bool | None,
-        Option(help="Cut at the window and take the top beam, as paper models do by default.", rich_help_panel=_MODEL),
-    ] = None,
-    extractive: Annotated[
-        bool, Option("--extractive", help="Choose whole source sentences.", rich_help_panel=_MODEL)
-    ] = False,
-    beam: Annotated[int | None, Option(help="The beam width.", rich_help_panel=_MODEL)] = None,
-    device: Annotated[str, Option(help="auto, cpu or cuda.", rich_help_panel=_MODEL)] = "auto",
+    sentences: options.Sentences = None,
+    ratio: options.Ratio = None,
+    max_words: options.MaxWords = None,
+    max_chars: options.MaxChars = None,
+    focus: options.Focus = None,
+    by_section: options.BySection = False,
+    keywords: options.KeywordCount = None,
+    extractive: options.Extractive = False,
+    headline: options.Headline = False,
+    abstractive: options.Abstractive = False,
+    model: options.Model = None,
+    plain: options.Plain = None,
+    beam: options.Beam = None,
+    device: options.Device = "auto",
     output_format: Annotated[
         Literal["text", "jsonl", "csv"] | None,
         Option("--format", help="By default, what the suffix of --output says, or text.", rich_help_panel=_OUTPUT),
     ] = None,
     output: Annotated[
-        Path | None, Option(help="A file, in place of standard output.", readable=False, rich_help_panel=_OUTPUT)
+        Path | None,
+        Option("--output", "-o", help="A file, in place of standard output.", readable=False, rich_help_panel=_OUTPUT),
     ] = None,
     resume: Annotated[
         bool, Option("--resume", help="Go on with the stopped run in --output.", rich_help_panel=_OUTPUT)
@@ -48,11 +54,10 @@ def summarize(
     from gistill.bulk import Request
     from gistill.cli.bulk import carry_out
     from gistill.files.results import format_for
-    from gistill.settings.options import Options
 
     request = Request(
         inputs or [],
-        Options(model, max_words, max_chars, plain, extractive, beam, device),
+        options.options_of(context),
         column=column,
         together=together,
         format=output_format or format_for(output),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 from gistill.text.blocks import Block, Part
@@ -34,11 +35,12 @@ class Document:
     place: str = field(default="", compare=False)  # "file" or "file:line", for messages
     blocks: tuple[Block, ...] = ()  # as the file marks them, with offsets into `text`; none for plain text and cells
     notice: str | None = field(default=None, compare=False)  # a choice made in reading, which the user should know
+    blocks_of_parts: tuple[tuple[Block, ...], ...] = ()  # where the parts were files
 
     @property
     def source(self) -> tuple[Part, ...]:
         """What the summarizer takes: one part, or one for each of several documents."""
-        return tuple(map(Part, self.parts)) or (Part(self.text, self.blocks),)
+        return tuple(map(Part, self.parts, self.blocks_of_parts or repeat(()))) or (Part(self.text, self.blocks),)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Mapping, Sequence
-from itertools import chain, count
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -37,12 +37,17 @@ def format_for(output: Path | None) -> Format:
 class Layout:
     """How each result of one run is written."""
 
-    def __init__(self, kind: Format, columns: Sequence[str], *, labelled: bool, for_terminal: bool) -> None:
-        """`columns` are the tables' own. `labelled` says that the results need their ids to be told apart."""
+    def __init__(
+        self, kind: Format, columns: Sequence[str], extras: Sequence[str], *, labelled: bool, for_terminal: bool
+    ) -> None:
+        """`columns` are the tables' own, and `extras` the fields that only some runs have.
+
+        `labelled` says that the results need their ids to be told apart.
+        """
         self._kind, self._labelled, self._for_terminal = kind, labelled, for_terminal
-        self._names = {field: _free_name(field, columns) for field in (*CSV_FIELDS, "spans")}
+        self._names = {field: _free_name(field, columns) for field in (*CSV_FIELDS, *extras, "spans")}
         ids = ["id"] if "id" not in columns and (labelled or not columns) else []
-        self._header = [*ids, *columns, *(self._names[field] for field in CSV_FIELDS)]
+        self._header = [*ids, *columns, *(self._names[field] for field in (*CSV_FIELDS, *extras))]
 
     def render(self, document: Document, result: Mapping[str, Any], *, is_first: bool) -> bytes:
         """`result` is a summary's `to_dict()`."""
@@ -51,12 +56,11 @@ class Layout:
         if self._kind == "jsonl":
             text = printable(json.dumps(record, ensure_ascii=False)) + "\n"
         elif self._kind == "csv":
-            record[self._names["unsupported"]] = "; ".join(result["unsupported"])
-            text = self._csv(record, is_first)
+            text = self._csv(record | {self._names[field]: cell for field, cell in _cells(document, result)}, is_first)
         elif result.get("error"):
             text = ""
         else:
-            text = printable(result["summary"]) + "\n"
+            text = printable(_as_text(document, result)) + "\n"
             text = f"==> {printable_line(document.id)} <==\n{text}\n" if self._labelled else text
         return text.encode(errors="backslashreplace")  # a file's name may hold bytes that are not text
 
@@ -67,6 +71,41 @@ class Layout:
         if self._for_terminal:
             return printable(lines.getvalue().replace("\r\n", "\n"))
         return "\ufeff" * with_header + lines.getvalue()  # without the mark, Excel does not read UTF-8
+
+
+def _as_text(document: Document, result: Mapping[str, Any]) -> str:
+    lines = result["summary"].split("\n")
+    if origins := _origins(document, result):
+        lines = [f"{line}  [{origin}]" if origin else line for line, origin in zip(lines, origins, strict=True)]
+    text = _under_headings(lines, result.get("sections"))
+    return f"{text}\n\nKeywords: {'; '.join(result['keywords'])}" if result.get("keywords") else text
+
+
+def _cells(document: Document, result: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The lists of a result, as a person reads them in a sheet."""
+    yield from ((field, "; ".join(result[field])) for field in ("unsupported", "keywords") if field in result)
+    if "sections" in result:
+        yield "sections", _under_headings(result["summary"].split("\n"), result["sections"])
+    if "origins" in result:
+        yield "origins", "\n".join(_origins(document, result))
+
+
+def _under_headings(lines: Sequence[str], sections: Sequence[Mapping[str, str]] | None) -> str:
+    left = iter(lines)
+    paragraphs = [
+        [f"## {section['heading']}"] * bool(section["heading"]) + list(islice(left, section["summary"].count("\n") + 1))
+        for section in sections or ()
+    ]
+    return "\n\n".join(map("\n".join, paragraphs)) or "\n".join(lines)
+
+
+def _origins(document: Document, result: Mapping[str, Any]) -> list[str]:
+    """What each line's document is called: by its id if it was an input, or else by its place in the row."""
+    ids = document.row["ids"] if document.row and document.blocks_of_parts else None
+    return [
+        "" if origin is None else printable_line(ids[origin]) if ids else f"document {origin + 1}"
+        for origin in result.get("origins", ())
+    ]
 
 
 def _free_name(field: str, columns: Sequence[str]) -> str:

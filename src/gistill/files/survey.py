@@ -39,19 +39,22 @@ class Survey:
     column: str | None
     rows: list[int]  # of each file; 0 for one that is no table
     columns: list[str]  # of all tables, since any JSON record may bring a new one
+    has_parts: bool  # whether a row holds several documents
 
     @classmethod
     def of(cls, files: Sequence[Input], column: str | None) -> "Survey":
         """Only tables are read: any other file is one document, and may be slow to extract."""
         rows: list[int] = []
         columns: dict[str, None] = {}
+        has_parts = False
         for file in files:
             count = 0
             for document in file.documents(column) if file.is_table else ():
                 count += 1
                 columns |= dict.fromkeys(document.row or ())
+                has_parts |= len(document.parts) > 1
             rows.append(count)
-        return cls(files, column, rows, list(columns))
+        return cls(files, column, rows, list(columns), has_parts)
 
     @property
     def total(self) -> int:

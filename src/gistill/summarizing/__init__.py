@@ -1,6 +1,6 @@
 """From a text to its `Summary`. `pipeline.py` shows the stages."""
 
-from gistill.summarizing.summarizer import Summarizer, summarize
-from gistill.summarizing.summary import Span, Summary
+from gistill.summarizing.summarizer import Summarizer, summarize, summarize_many
+from gistill.summarizing.summary import Section, Span, Summary
 
-__all__ = ["Span", "Summarizer", "Summary", "summarize"]
+__all__ = ["Section", "Span", "Summarizer", "Summary", "summarize", "summarize_many"]

@@ -11,7 +11,7 @@ from gistill.settings.options import Options
 from gistill.summarizing.check import Checker, check
 from gistill.summarizing.choose import choose
 from gistill.summarizing.keep import Kept, keep
-from gistill.summarizing.results import chosen_summary, unchanged_summary, written_summary
+from gistill.summarizing.results import chosen_summary, unchanged_summary, with_origins, written_summary
 from gistill.summarizing.summary import Summary
 from gistill.summarizing.task import plan
 from gistill.summarizing.weigh import weigh
@@ -35,7 +35,7 @@ def stages(documents: Sequence[str | Part], models: Models, options: Options) ->
         prompt = opening(task, writer)
         drafts = yield prompt
         text = task.limit.fit(drafts[0].text if drafts else task.source.story[0].text)
-        return written_summary(text, prompt.sentences, checker, options, read=prompt.share)
+        return written_summary(text, prompt.sentences, checker, read=prompt.share)
 
     salience = weigh(task, models)
     kept = Kept(unused=task.source.story)
@@ -44,7 +44,7 @@ def stages(documents: Sequence[str | Part], models: Models, options: Options) ->
         drafts = yield prompt
         kept = keep(task, salience, kept, prompt, check(drafts, checker))
     if kept.text:
-        return written_summary(kept.text, kept.read.values(), checker, options)
+        return written_summary(kept.text, kept.read.values(), checker)
     return chosen_summary(task, choose(task, salience))  # No draft passed the check.
 
 
@@ -62,7 +62,7 @@ def run(texts: Sequence[Sequence[str | Part]], models: Models, options: Options)
             else:
                 summaries[number] = result
         answers = dict(zip(prompts, write(list(prompts.values()), options.beam), strict=True))
-    return [summaries[number] for number in range(len(texts))]
+    return [with_origins(summaries[number], len(documents), options) for number, documents in enumerate(texts)]
 
 
 def _advance(running: Sequence[Stages], answer: tuple[int, list[Draft] | None]) -> Prompt | Summary:

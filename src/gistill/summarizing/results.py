@@ -1,8 +1,11 @@
 """The last stage: a summary's text, tied to the places in the source that it comes from."""
 
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from gistill.settings.options import Options
 from gistill.summarizing.check import Checker
@@ -12,6 +15,8 @@ from gistill.summarizing.summary import Span, Summary
 from gistill.summarizing.task import Task
 from gistill.text.alignment import align
 from gistill.text.tokens import Tokens, tokenize
+
+_MOSTLY = 0.75  # of what a line copies, for one document to count as its origin
 
 
 def unchanged_summary(task: Task) -> Summary:
@@ -24,14 +29,26 @@ def chosen_summary(task: Task, choice: Choice) -> Summary:
     story = task.source.story
     picked = [story[place] for place in sorted(pick.number for pick in choice.picks)]
     spans, window = list(_sentence_spans(choice.text, picked, task.source)), _places(story[at] for at in choice.judged)
-    return Summary(choice.text, spans, window=window, made="chosen", options=task.options)
+    return Summary(choice.text, spans, window=window, made="chosen")
 
 
-def written_summary(
-    text: str, window: Iterable[Sentence], checker: Checker, options: Options, read: float = 1.0
-) -> Summary:
+def written_summary(text: str, window: Iterable[Sentence], checker: Checker, read: float = 1.0) -> Summary:
     spans, unsupported = _copied_spans(text, checker.source), checker.unsupported(text)
-    return Summary(text, spans, unsupported, read, _places(window), made="written", options=options)
+    return Summary(text, spans, unsupported, read, _places(window), made="written")
+
+
+def with_origins(summary: Summary, documents: int, options: Options) -> Summary:
+    ends = list(accumulate(len(line) + 1 for line in summary.text.split("\n") if summary.text))
+    copied = [Counter[int]() for _ in ends]
+    for span in summary.spans:
+        copied[bisect_right(ends, span.start)][span.document] += span.end - span.start
+    origins = [
+        next((document for document, size in sizes.items() if size >= _MOSTLY * sizes.total()), None)
+        if documents > 1
+        else 0
+        for sizes in copied
+    ]
+    return replace(summary, origins=origins, documents=documents, options=options)
 
 
 def _places(sentences: Iterable[Sentence]) -> list[tuple[int, int, int]]:

@@ -1,19 +1,21 @@
 """The public face of summarizing."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from gistill.errors import GistillError
 from gistill.files.disk import cause_of
 from gistill.runtime.cores import Item
 from gistill.runtime.locating import Models
 from gistill.settings.options import Keywords, Options
+from gistill.summarizing.inputs import Text, is_missing, parts_of
 from gistill.summarizing.pipeline import run
+from gistill.summarizing.results import with_origins
 from gistill.summarizing.summary import Summary
 from gistill.text.blocks import Part, text_of
-
-Text = str | Sequence[str]  # several texts get one summary together
 
 _BATCH_CHARS = 250_000
 
@@ -38,26 +40,32 @@ class Summarizer:
         return self.models.runs_graphs
 
     def summarize(self, text: Text, **options: Unpack[Keywords]) -> Summary:
-        """Summarize one text, or a list of texts together. The options are those of `summarize_many`."""
-        return checked(self.summarize_batch([_documents(text)], Options(**options))[0])
+        """Summarize one text or file, or a list of them together. The options are those of `summarize_many`."""
+        return checked(self.summarize_batch([parts_of(text)], Options(**options))[0])
 
     def summarize_many(
-        self, texts: Iterable[Text], *, strict: bool = True, **options: Unpack[Keywords]
+        self, texts: Iterable[Text | None], *, strict: bool = True, **options: Unpack[Keywords]
     ) -> Iterator[Summary]:
-        """Summaries in the order of `texts`, made in batches as they are asked for. A blank text gets an empty one.
+        """Summaries in the order of `texts`, made in batches as they are asked for.
 
-        `max_words` or `max_chars` limits each. `extractive` returns source sentences word for word. `plain` cuts each
-        text at the model's window and takes the top beam; None leaves that to the model. `beam` is the search's width.
-        A text that cannot be summarized raises `GistillError` in its turn or, without `strict`, gets an empty summary
-        with the cause as its `error`.
+        A `Path` is read as a file. A blank text gets an empty summary, as do None and a pandas column's missing values.
+        `sentences`, `ratio`, `max_words` or `max_chars` sets the length, and `focus` the topic. `by_section` and
+        `keywords` fill a summary's `sections` and `keywords`. `extractive` chooses source sentences, `abstractive`
+        writes and `headline` writes one line. `plain` cuts each text at the model's window and takes the top beam; None
+        leaves that to the model. `beam` is the search's width. A text that cannot be read or summarized raises
+        `GistillError` in its turn or, without `strict`, gets an empty summary with the cause as its `error`.
         """
-        if isinstance(texts, str):
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
             raise GistillError("summarize_many takes several texts. For one, call summarize.")
+        if hasattr(texts, "columns"):  # It would yield its columns' names.
+            raise GistillError('summarize_many takes one column of a table, as in frame["body"].')
         return self._stream(texts, Options(**options), strict)
 
-    def _stream(self, texts: Iterable[Text], options: Options, strict: bool) -> Iterator[Summary]:
-        for batch in self.batches(map(_documents, texts), lambda documents: documents):
-            for summary in self.summarize_batch(batch, options):
+    def _stream(self, texts: Iterable[Text | None], options: Options, strict: bool) -> Iterator[Summary]:
+        for batch in self.batches(map(_read, texts), itemgetter(0)):
+            summaries = self.summarize_batch([parts for parts, _ in batch], options)
+            for (_, unread), made in zip(batch, summaries, strict=True):
+                summary = replace(made, read=0.0, error=unread) if unread else made
                 if strict and summary.error:
                     raise GistillError(summary.error)
                 yield summary
@@ -87,7 +95,8 @@ class Summarizer:
             if len(texts) > 1:
                 return [summary for text in texts for summary in self.summarize_batch([text], options)]
             cause = f"{type(error).__name__}: {cause_of(error)}"
-            return [Summary("", read=0.0, error=f"Gistill failed on this text ({cause}). Please report it.")]
+            failed = Summary("", read=0.0, error=f"Gistill failed on this text ({cause}). Please report it.")
+            return [with_origins(failed, len(texts[0]), options)]
 
 
 def checked(summary: Summary) -> Summary:
@@ -97,15 +106,28 @@ def checked(summary: Summary) -> Summary:
     return summary
 
 
-def _documents(text: Text) -> list[str]:
-    documents: list[Any] = list(text) if isinstance(text, list | tuple) else [text]
-    if strange := [type(document).__name__ for document in documents if not isinstance(document, str)]:
-        raise GistillError(f"a text must be a string, not {strange[0]}.")
-    return documents
+def _read(text: Text | None) -> tuple[list[Part], str | None]:
+    """Its documents, or why it has none."""
+    try:
+        return parts_of("" if text is None or is_missing(text) else text), None
+    except GistillError as error:
+        return [Part("")], str(error)
 
 
 def summarize(
     text: Text, *, model: str | Path | None = None, device: str = "auto", **options: Unpack[Keywords]
 ) -> Summary:
-    """Summarize one text, or a list of texts together. For many texts or a model of your own, keep a `Summarizer`."""
+    """Summarize one text or file, or a list of them together. For a model of your own, keep a `Summarizer`."""
     return Summarizer.load(model, device).summarize(text, **options)
+
+
+def summarize_many(
+    texts: Iterable[Text | None],
+    *,
+    model: str | Path | None = None,
+    device: str = "auto",
+    strict: bool = True,
+    **options: Unpack[Keywords],
+) -> Iterator[Summary]:
+    """A summary of each text or file, in order, as of a pandas column. See `Summarizer.summarize_many`."""
+    return Summarizer.load(model, device).summarize_many(texts, strict=strict, **options)

@@ -7,13 +7,14 @@ from typing import Literal
 from gistill.settings import ModelSettings
 from gistill.settings.options import Options
 from gistill.summarizing.choose import choose
+from gistill.summarizing.inputs import Text, parts_of
 from gistill.summarizing.reasons import Reasons, reasons_for
 from gistill.summarizing.replay import Pass, passes_of
 from gistill.summarizing.summarizer import Summarizer
 from gistill.summarizing.summary import Summary
 from gistill.summarizing.task import plan
 from gistill.summarizing.weigh import weigh
-from gistill.text.blocks import Part, text_of
+from gistill.text.blocks import Part
 
 Author = Literal["own", "hub", "extractive", "unchanged"]
 
@@ -31,10 +32,11 @@ class Trace:
     passes: list[Pass]  # of that network
 
 
-def trace(summarizer: Summarizer, documents: Sequence[str | Part], summary: Summary) -> Trace:
+def trace(summarizer: Summarizer, documents: Text | Sequence[str | Part], summary: Summary) -> Trace:
     """Explain the summary that `summarizer` made of the documents."""
-    models, texts = summarizer.models, list(map(text_of, documents))
-    task = plan(documents, models, summary.options or Options())
+    models = summarizer.models
+    task = plan(parts_of(documents), models, summary.options or Options())
+    texts = task.source.documents
     author: Author = "unchanged"
     reasons, settings, passes = None, None, []
     if summary.made == "chosen":
