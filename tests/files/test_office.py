@@ -185,6 +185,9 @@ def test_slides_without_the_hidden_ones(write):
         part.text = text
         part.font._element.set(name, value)
     deck.slides[0].notes_slide.notes_text_frame.text = VOTE
+    box = deck.slides[2].shapes.add_textbox(0, 0, 9, 9)
+    box.text = "A hidden remark"
+    box.element.nvSpPr.cNvPr.set("hidden", "1")
     deck.save("a.pptx")
     assert blocks_of("a.pptx") == [
         ("heading2", "Costs"),

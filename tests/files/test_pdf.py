@@ -1,6 +1,7 @@
 import textwrap
 import zlib
 
+import pypdfium2
 import pytest
 from file_fixtures import STORY, blocks_of, error_of, pdf, read, text_of
 from hypothesis import given
@@ -121,6 +122,22 @@ def test_line_numbers_are_left_out(write, x, step, last):
     numbers = [(y, 9, str(95 + at), x) for at, (y, *_) in enumerate(lines) if at % step == 0]
     page = lines + numbers if last else sorted(lines + numbers, key=lambda line: (-line[0], line[3]))
     assert " ".join(text_of(write("a.pdf", pdf(page))).split()) == " ".join(STORY * 3)
+
+
+def test_line_numbers_in_a_gutter_too(write):
+    lines = column(" ".join(STORY[:2]), 36) + column(f"{SHOPS} {VOTE}", 36, left=320)
+    numbers = [(y, 9, str(11 + at), x - 25) for at, (y, _, _, x) in enumerate(lines)]
+    assert " ".join(text_of(write("a.pdf", pdf(lines + numbers))).split()) == " ".join([*STORY, VOTE])
+
+
+def test_columns_whose_rows_are_each_one_stroke(write):
+    lines = textwrap.wrap(" ".join(STORY * 2), 40)
+    half = len(lines) // 2
+    drawn = pypdfium2.PdfDocument(pdf([(700 - 14 * at, 10, line) for at, line in enumerate(lines)]))[0].get_textpage()
+    widths = [drawn.get_rect(at)[2] - 72 for at in range(drawn.count_rects())]
+    rows = (f"[({lines[at]}) {(widths[at] - 215) * 100:.0f} ({lines[half + at]})] TJ T*" for at in range(half))
+    text = text_of(write("a.pdf", pdf(f"BT /Helvetica 10 Tf 14 TL 72 700 Td {' '.join(rows)} ET")))
+    assert " ".join(text.split()) == " ".join(lines[: 2 * half])
 
 
 def test_numbers_of_paragraphs_stay(write):

@@ -79,6 +79,11 @@ def test_a_mail_is_decoded(write, name, text, content):
     assert blocks_of(write(name, bytes(mail(text, **content)))) == [("aside", header), ("paragraph", text)]
 
 
+@pytest.mark.parametrize(("old", "new"), [(b"\n", b"\r\n"), (b"\n", b"\r"), (b"=\n", b"=  \n")])
+def test_a_mail_with_other_line_ends(write, old, new):
+    assert blocks_of(write("a.eml", bytes(mail(VOTE, cte="quoted-printable")).replace(old, new)))[1][1] == VOTE
+
+
 def test_a_mail_in_html_or_flowed_text(write):
     html = "<style>p{}</style><div>Hi,<br>It is\n off.</div><blockquote>Is it on?<br>Ben</blockquote>"
     assert blocks_of(write("a.eml", bytes(mail(html, subtype="html"))))[1][1] == "Hi,\nIt is off.\n\n> Is it on?\n> Ben"

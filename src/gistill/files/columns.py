@@ -76,7 +76,7 @@ class Columns:
         unnamed = filled if all(map(str.isdigit, names)) else []
         texts = {name: [text for row in head if (text := _text_of(row.cells.get(name)))] for name in names}
         words = {name: sum(map(_words_in, cells)) / max(len(cells), 1) for name, cells in texts.items()}
-        labels = {name for name in names if words[name] < LABEL_WORDS and not any(map(_is_sentence, texts[name]))}
+        labels = {name for name in names if words[name] < LABEL_WORDS and not _are_sentences(texts[name])}
         return cls(table, names, unnamed, words, labels), chain(head, rows)
 
     def document(self, chosen: str | None, besides: str | None = None) -> str:
@@ -130,8 +130,8 @@ def _words_in(text: str) -> float:
     return max(len(text.split()), (len(text.encode(errors="replace")) - len(text)) / 4 * (max(text) > "\u3000"))
 
 
-def _is_sentence(text: str) -> bool:
-    return text.endswith(tuple(".!?。！？")) and not text.endswith(("Inc.", "Ltd.", "Co.", "Corp."))
+def _are_sentences(texts: list[str]) -> bool:
+    return sum(text.endswith(tuple(".!?。！？")) and _words_in(text) > 1 for text in texts) * 2 > len(texts)
 
 
 def _failing(error: GistillError) -> Iterator[Row]:

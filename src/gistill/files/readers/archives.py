@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,7 +11,7 @@ from urllib.parse import unquote
 
 from gistill.errors import GistillError
 from gistill.files.disk import read_bytes
-from gistill.files.limits import check_unpacked_size
+from gistill.files.limits import MAX_DOCUMENT_CHARS, check_document_size, check_unpacked_size
 
 
 class Archive:
@@ -34,8 +35,14 @@ class Archive:
         """Strictly, since a lenient parser drops what follows the damage."""
         from lxml import etree
 
+        content = self.read(name)
+        if len(content) > 4 * MAX_DOCUMENT_CHARS:  # a tree would take ten times the memory before the refusal
+            size = 0
+            for text in re.finditer(rb">\s*+([^<]+)", content):
+                size += text.end() - text.start(1)
+                check_document_size(size // 4, self.path)  # a character has at most four bytes
         try:
-            return etree.fromstring(self.read(name), etree.XMLParser(huge_tree=True, resolve_entities=False))
+            return etree.fromstring(content, etree.XMLParser(huge_tree=True, resolve_entities=False))
         except etree.XMLSyntaxError as error:
             raise GistillError(
                 f"{self.path}: its part {name} is damaged, so it cannot be read whole. Save it again."

@@ -22,7 +22,7 @@ _BREAK = "⸑"  # stands for <br> while a mail's HTML is read
 
 
 def read(path: Path) -> Document:
-    content = read_bytes(path).removeprefix(b"\xef\xbb\xbf").lstrip()
+    content = re.sub(rb"\r\n?", b"\n", read_bytes(path).removeprefix(b"\xef\xbb\xbf").lstrip())
     if content.startswith(b"From "):
         sources = [re.sub(rb"(?m)^>(>*From )", rb"\1", source) for source in _SEPARATOR.split(content) if source]
     else:
@@ -48,6 +48,8 @@ def read_page(path: Path) -> Document:
 
 
 def _parsed(source: bytes) -> EmailMessage:
+    if b"quoted-printable" in source:  # the library leaves the padding that a relay adds after a soft line break
+        source = re.sub(rb"=[ \t]+\n", b"=\n", source)
     return email.message_from_bytes(source, policy=email.policy.default)
 
 

@@ -106,6 +106,9 @@ def _join_next(paragraph: Any, w: str) -> None:
 
 
 def _restyle_slide(root: Any) -> None:
+    for shape in list(root.iter("{*}cNvPr")):
+        if shape.get("hidden", "0") not in _OFF:
+            _remove(shape.getparent().getparent())
     for properties in root.iter("{*}rPr", "{*}defRPr"):
         properties.set("i", str(int(properties.get("baseline", "0")[:1] not in "0-")))
 

@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 
 from gistill.files.disk import read_bytes
+from gistill.files.limits import check_document_size
 from gistill.files.readers.markup import Element, decode_html, html_pieces, parse_html, sign
 from gistill.files.readers.pieces import Piece, clean, document_of
 from gistill.files.records import Document
@@ -17,7 +18,9 @@ _PARAGRAPH_END = "⸒"
 
 
 def read(path: Path) -> Document:
-    return document_of(path, article_pieces(parse_html(decode_html(read_bytes(path), path), path)))
+    root = parse_html(decode_html(read_bytes(path), path), path)
+    check_document_size(sum(map(len, root.text_content().split())), path)  # finding the article takes far longer
+    return document_of(path, article_pieces(root))
 
 
 def article_pieces(root: Element) -> list[Piece]:

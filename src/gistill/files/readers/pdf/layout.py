@@ -10,6 +10,7 @@ from gistill.files.readers.raised import CLOSE, OPEN
 from gistill.text.wrapping import is_finished, is_wide
 
 _MOST_GUTTERS = 5
+_INSIDE_GUTTER = 4.0  # points before a column, whose lines do not all begin at the same place
 
 
 @dataclass(slots=True, eq=False)
@@ -50,22 +51,28 @@ def _without_line_numbers(spans: list[Span]) -> list[Span]:
     wide = [span for span in spans if span.right - span.left > 8 * span.size]
     if len(numbers) < 3 or not wide:
         return spans
+    size = median(span.size for span in wide)
     left = sorted(span.left for span in wide)[len(wide) // 10]
     right = sorted(span.right for span in wide)[-1 - len(wide) // 10]
-    counting: set[int] = set()
-    for margin in (
-        [span for span in numbers if span.left < left - 0.3 * span.size],
-        [span for span in numbers if span.left > right + 0.5 * span.size],
-    ):
-        margin.sort(key=lambda span: -span.baseline)
-        steps = [
-            (above.baseline - below.baseline) / step
-            for above, below in pairwise(margin)
-            if (step := int(below.text) - int(above.text)) in (1, 5, 10)
-        ]
-        if len(steps) >= max(2, 0.7 * (len(margin) - 1)) and median(steps) < 2.9 * median(span.size for span in wide):
-            counting.update(map(id, margin))
-    return [span for span in spans if id(span) not in counting]
+    counting = [
+        *_counting([span for span in numbers if span.left < left - 0.3 * span.size], size),
+        *_counting([span for span in numbers if span.left > right + 0.5 * span.size], size),
+    ]
+    if counting:  # the other columns' numbers are in the gutters
+        for edge, _ in Counter(round(span.right) for span in numbers if left < span.left < right).most_common(2):
+            counting += _counting([span for span in numbers if abs(span.right - edge) < 1.5], size)
+    gone = set(map(id, counting))
+    return [span for span in spans if id(span) not in gone]
+
+
+def _counting(numbers: list[Span], size: float) -> list[Span]:
+    """All of them or none."""
+    steps = [
+        (above.baseline - below.baseline) / step
+        for above, below in pairwise(sorted(numbers, key=lambda span: -span.baseline))
+        if (step := int(below.text) - int(above.text)) in (1, 5, 10)
+    ]
+    return numbers if len(steps) >= max(2, 0.7 * (len(numbers) - 1)) and median(steps) < 2.9 * size else []
 
 
 def _fragments(spans: list[Span]) -> list[Line]:
@@ -111,7 +118,9 @@ def _gutters(fragments: list[Line]) -> list[float]:
         for above, below in pairwise(fragments)
         if below.left > above.right and below.is_wordy and abs(above.baseline - below.baseline) < 2 * below.size
     )
-    return sorted((left - 1.0 for left, count in starts.most_common(_MOST_GUTTERS) if count > 1), reverse=True)
+    return sorted(
+        (left - _INSIDE_GUTTER for left, count in starts.most_common(_MOST_GUTTERS) if count > 1), reverse=True
+    )
 
 
 def _by_column(fragments: list[Line], gutter: float) -> list[Line]:
