@@ -33,7 +33,10 @@ ARTICLE = "\n\n".join(["A bridge at last", *STORY])
         ),
         *(("utf-8", text) for text in ("é", "北京", "Привет!", "आज मौसम अच्छा है।", "🎉🎉 ★★★ → £5", "{a} b", "=" * 99)),
         *(("gb18030", text) for text in ("你好", "会议改到周五。", "苹果发布iPhone。", "𠮷野家开业。")),
-        *(("cp1252", text) for text in ("naïve", "He paid £5.", "José Muñoz didn’t go.", "“It’s cheap” – for €3.")),
+        *(
+            ("cp1252", text)
+            for text in ("naïve", "Café", "He paid £5.", "José Muñoz didn’t go.", "“It’s cheap” – for €3.")
+        ),
         ("big5", "圖書館下週一起延長開放時間，讀者可以在晚上借書。"),
         ("shift_jis", "駅の前に新しい病院ができました。"),
         ("euc_kr", "시청은 내년 봄에 새 도서관을 연다고 어제 발표했다."),
@@ -89,6 +92,7 @@ def test_a_story_comes_without_its_highlights(write):
         ("photo", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture"),
         ("a.bin", bytes(range(256)), "not text"),
         ("cut.txt", "会议改到周五".encode()[:-1], "damaged bytes"),
+        ("spoiled.txt", "会议改到周五，".encode() + b"\xff" + "地点不变。".encode(), "damaged bytes"),
         ("a.svg", "<svg><text>Words.</text></svg>", "an SVG picture"),
         ("drawing", '<?xml version="1.0"?>\n<!-- made by hand -->\n<svg xmlns="x"/>', "an SVG picture"),
         ("a.xml", '<?xml version="1.0"?><rss><channel><title>News</title></channel></rss>', "feed"),

@@ -23,12 +23,12 @@ def page(middle, head=""):
     ("html", "blocks"),
     [
         ('<form class="newsletter"><p>Sign up for our newsletter today.</p><input name="mail"></form>', []),
-        ("<h2>The <em>cost</em></h2>", [("heading2", "The cost")]),
+        ('<h2>The <em>cost</em><a href="#cost">¶</a></h2>', [("heading2", "The cost")]),
         ("<p>Call <code>open()</code> with<br>\nthe <b>key</b>s.</p>", [("paragraph", "Call open() with the keys.")]),
         ("<p>One thing.<br><br>Another.</p>", [("paragraph", "One thing."), ("paragraph", "Another.")]),
         ("<p>Ana: yes<br>Ben: no<br>Ana: fine.<br>Done.</p>", [("paragraph", "Ana: yes\nBen: no\nAna: fine.\nDone.")]),
         ("<ul><li>Steel<ol><li>Beams</li></ol></li></ul>", [("item", "Steel"), ("item", "Beams")]),
-        ("<pre><code>if x:\n    go()</code></pre>", [("aside", "if x:\n    go()")]),
+        ("<pre><code>if x:\n    go()</code><button>copy</button></pre>", [("aside", "if x:\n    go()")]),
         ("<figure><img src=a><figcaption>The old ferry</figcaption></figure>", [("aside", "The old ferry")]),
         ("<table><tr><th>Year<th>Cost<tr><td>2031<td>12</table>", [("table", "Year\tCost\n2031\t12")]),
         (

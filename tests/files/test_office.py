@@ -1,4 +1,4 @@
-"""Word, PowerPoint, OpenDocument and RTF. LibreOffice wrote fixtures/plan.doc from a file like that of `word_file`."""
+"""Word, PowerPoint, OpenDocument and RTF. LibreOffice wrote the .doc fixtures, from files like `word_file`."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import pytest
 from file_fixtures import STORY, blocks_of, error_of, text_of, unzipped, zipped
 
 VOTE, WORK, SHOPS = STORY
+FIXTURES = Path(__file__).parent / "fixtures"
 STRICT = {
     b"schemas.openxmlformats.org/wordprocessingml/2006": b"purl.oclc.org/ooxml/wordprocessingml",
     b"schemas.openxmlformats.org/officeDocument/2006": b"purl.oclc.org/ooxml/officeDocument",
@@ -102,8 +103,17 @@ X, TWO = "<m:r><m:t>x</m:t></m:r>", "<m:r><m:t>2</m:t></m:r>"
             "</w:tbl><w:p>",
             "Kept.",
         ),
+        (
+            '<w:r><w:sym w:font="Symbol" w:char="F0B3"/><w:t>3</w:t><w:noBreakHyphen/><w:t>5 mg</w:t></w:r>',
+            "≥3-5 mg",
+        ),
+        (
+            f'{run("One ")}<w:r><w:pict><v:textbox xmlns:v="urn:schemas-microsoft-com:vml"><w:txbxContent><w:p>'
+            f"{run('Boxed.')}</w:p></w:txbxContent></v:textbox></w:pict></w:r>{run('sentence.')}",
+            "One sentence.\n\nBoxed.",
+        ),
     ],
-    ids=["joined", "changed", "moved", "link", "control", "equation", "row"],
+    ids=["joined", "changed", "moved", "link", "control", "equation", "row", "symbols", "box"],
 )
 def test_word_with_its_changes_accepted(write, body, text):
     assert text_of(write("a.docx", word(f"<w:p>{body}</w:p>"))) == text
@@ -126,7 +136,7 @@ def test_word_that_can_be_read_only_in_part_is_an_error(write):
 
 
 def test_old_word(write):
-    content = (Path(__file__).parent / "fixtures" / "plan.doc").read_bytes()
+    content = (FIXTURES / "plan.doc").read_bytes()
     assert blocks_of(write("a.doc", content))[1:7] == [
         ("heading1", "Costs"),
         ("paragraph", "The plan will cost $320 million and treat 10⁶ litres of H2O a day."),
@@ -136,13 +146,15 @@ def test_old_word(write):
         ("table", "Year\tCost\n2025\t12"),
     ]
     assert "damaged" in error_of(write("a.doc", content[:-2000]))
+    tracked = write("b.doc", (FIXTURES / "tracked.doc").read_bytes())  # with "not" deleted and "quite" inserted
+    assert blocks_of(tracked)[0] == ("paragraph", "It is quite safe at 3-5 mg, doubly.")
 
 
 @pytest.mark.parametrize("name", ["a.rtf", "a.doc", "unnamed"])
 def test_rtf(write, name):
     source = (
         r"{\rtf1\ansi\ansicpg1252 The caf\'e9 seats 10{\super 2} {\i guests}{\v  in theory} on 9 m\super 2"
-        r"\nosupersub .\par See C:\\v and \v a secret \v0 this.\par}"
+        r"\nosupersub .\par See C:\\v and \v a secret \v0 {\deleted not }this.\par}"
     )
     assert text_of(write(name, source)) == "The café seats 10² guests on 9 m².\n\nSee C:\\v and this."
     assert "its end is missing" in error_of(write(name, source[:-20]))

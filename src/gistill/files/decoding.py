@@ -38,9 +38,10 @@ def encoding_of(content: bytes, place: object) -> str:
 
 
 def _is_utf8(content: bytes) -> bool:
-    try:
-        codecs.utf_8_decode(content)
-    except UnicodeDecodeError:
+    """With a few damaged bytes it still is, and they are reported rather than all of it garbled."""
+    text = content.decode(errors="replace")
+    damaged = text.count("\ufffd") - content.count("\ufffd".encode())
+    if damaged and damaged * 5 > len(text) - len(text.encode("ascii", "ignore")):
         return False
     return content.count(0) <= len(content) / 20  # more than a stray one, and it is UTF-16 or no text
 

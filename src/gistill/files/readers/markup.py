@@ -118,6 +118,8 @@ def _show(root: Element, css: str) -> None:
             element.tag = "template"
     for element in root.xpath("//*[contains(@class, 'katex-html') or contains(@class, 'mw-editsection')]"):
         element.tag = "template"
+    for element in root.xpath("//a[starts-with(@href, '#')][. = '#' or . = '¶']"):  # a heading's link to itself
+        element.tag = "template"
     for element in root.xpath("//head//*[self::p or self::div]/ancestor::head"):  # its end tag is missing
         element.tag = "div"
     etree.strip_elements(root, *_UNSEEN, "title", with_tail=False)

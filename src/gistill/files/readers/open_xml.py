@@ -13,6 +13,11 @@ from gistill.text.blocks import Kind
 
 _OFF = ("0", "false", "off")
 _WITH_TEXT = ("officeDocument", "slide", "notesSlide", "footnotes", "endnotes", "styles")
+# The Symbol font's codes for what prose uses of it.
+_SYMBOLS = {
+    **dict(zip(b"abcdefghiklmnopqrstuwxyzDSW", "αβχδεφγηικλμνοπθρστυωξψζΔΣΩ", strict=True)),
+    **dict(zip(b"+-<=>\xa3\xa5\xae\xb0\xb1\xb3\xb4\xb8\xb9\xbb", "+−<=>≤∞→°±≥×÷≠≈", strict=True)),
+}
 _STYLES: dict[Kind, re.Pattern[str]] = {
     "aside": re.compile(r"caption|toc \d|table of figures|index \d|source code|html preformatted"),
     "reference": re.compile(r"(endnote )?bibliography"),
@@ -27,7 +32,10 @@ def restyled(archive: Archive) -> bytes:
         for formula in list(root.iter("{*}oMath")):
             _write_out(formula, root)
         if "wordprocessingml" in root.tag:
-            _restyle_word(root, styles)
+            w = root.tag[: root.tag.index("}") + 1]  # Strict files have a namespace of their own
+            for change in (_restyle_runs, _accept_changes, _spell_out, _move_text_boxes):
+                change(root, w)
+            _sign_paragraphs(root, w, styles)
         else:
             _restyle_slide(root)
     for name, root in parts.items():
@@ -63,8 +71,7 @@ def _links(archive: Archive, part: str) -> list[tuple[str, str, str]]:
     ]
 
 
-def _restyle_word(root: Any, styles: list[Any]) -> None:
-    w = root.tag[: root.tag.index("}") + 1]  # Strict files have a namespace of their own
+def _restyle_runs(root: Any, w: str) -> None:
     etree.strip_elements(root, f"{w}i", f"{w}iCs")
     for strike in list(root.iter(f"{w}strike", f"{w}dstrike")):
         if strike.get(f"{w}val") in _OFF:
@@ -78,12 +85,35 @@ def _restyle_word(root: Any, styles: list[Any]) -> None:
     for position in root.iter(f"{w}vertAlign"):
         position.tag = f"{w}i"
         position.set(f"{w}val", str(int(position.get(f"{w}val") == "superscript")))
-    for mark in list(root.iter(f"{w}del", f"{w}moveFrom", f"{w}strike")):
+
+
+def _accept_changes(root: Any, w: str) -> None:
+    """The library accepts those to words, but not those to rows and paragraph marks."""
+    for mark in list(root.iter(f"{w}del", f"{w}moveFrom")):
         owner = mark.getparent()
         if owner.tag == f"{w}trPr":
             _remove(owner.getparent())
-        elif owner.tag == f"{w}rPr" and owner.getparent().tag == f"{w}pPr" and mark.tag != f"{w}strike":
+        elif owner.tag == f"{w}rPr" and owner.getparent().tag == f"{w}pPr":
             _join_next(owner.getparent().getparent(), w)
+
+
+def _spell_out(root: Any, w: str) -> None:
+    """The library drops these, so that "3-5" would become 35."""
+    for element in root.iter(f"{w}noBreakHyphen", f"{w}sym"):
+        if element.tag == f"{w}noBreakHyphen":
+            element.tag, element.text = f"{w}t", "-"
+        elif element.get(f"{w}font") == "Symbol":
+            element.tag, element.text = f"{w}t", _SYMBOLS.get(int(element.get(f"{w}char", "0"), 16) & 0xFF, "")
+
+
+def _move_text_boxes(root: Any, w: str) -> None:
+    """From the middle of the sentence that they are anchored in, to its paragraph's end."""
+    for box in list(root.iter(f"{w}txbxContent")):
+        if (run := next(box.iterancestors(f"{w}r"), None)) is not None and run.find(f"{w}t") is None:
+            next(run.iterancestors(f"{w}p"), run.getparent()).append(run)
+
+
+def _sign_paragraphs(root: Any, w: str, styles: list[Any]) -> None:
     signs = {
         style.get(f"{w}styleId"): SIGNS[kind]
         for style in styles

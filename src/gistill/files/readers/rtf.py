@@ -6,8 +6,9 @@ from pathlib import Path
 from gistill.errors import GistillError
 
 # An escaped character comes first, so that "\\v" stays text. \ai, for italics in Arabic, stands for nothing.
-_RESTYLED = {b"i": b"ai", b"v": b"strike", b"super": b"i", b"nosupersub": b"i0", b"sub": b"i0"}
-_CONTROL = re.compile(rb"\\[\\{}]|\\(i|v|super|nosupersub|sub)(?![a-zA-Z])")
+_RESTYLED = {b"i": b"ai", b"super": b"i", b"nosupersub": b"i0", b"sub": b"i0"}
+_RESTYLED |= dict.fromkeys((b"v", b"deleted", b"striked"), b"strike")
+_CONTROL = re.compile(rb"\\[\\{}]|\\(%s)(?![a-zA-Z])" % b"|".join(_RESTYLED))
 
 
 def restyled(content: bytes, path: Path) -> bytes:

@@ -27,11 +27,12 @@ def article_pieces(root: Element) -> list[Piece]:
     # The library flattens these or drops them, so they go through it as signed paragraphs.
     listings = {}
     for element in root.xpath("//pre[not(ancestor::pre)]"):
-        listing = Piece("aside", "".join(element.itertext()), verbatim=True)
+        listing = Piece("aside", "".join(element.xpath(".//text()[not(ancestor::button)]")), verbatim=True)
         if _is_prose(listing.text):
             listing = listing._replace(kind="paragraph")
-        listings[clean(Piece("aside", listing.text))] = listing
-        element.tag = "p"
+        element.clear(keep_tail=True)
+        element.tag, element.text = "p", " ".join(clean(listing).split())
+        listings[element.text] = listing
     for element in root.xpath("//figcaption|//caption"):
         holder = next(element.iterancestors("figure", "table"), None)
         if holder is not None:
@@ -47,7 +48,7 @@ def article_pieces(root: Element) -> list[Piece]:
     article = trafilatura.bare_extraction(root, include_comments=False)
     pieces = html_pieces(article.body) if article and not isinstance(article, dict) else []
     pieces = [piece._replace(text=text) for piece in pieces for text in piece.text.split(_PARAGRAPH_END)]
-    return [listings.get(clean(piece), piece) for piece in pieces] if listings else pieces
+    return [listings.get(piece.text.strip(), piece) for piece in pieces] if listings else pieces
 
 
 def _is_prose(listing: str) -> bool:
