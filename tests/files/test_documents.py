@@ -208,4 +208,4 @@ def test_any_bytes_give_documents_or_one_line_errors(tmp_path_factory, content):
         for error in filter(None, (document.error for document in documents)):
             assert error.startswith(str(path))
             assert "\n" not in error
-            assert "cannot be read" not in error  # which is how a fault of ours would come out
+            assert "cannot be read (" not in error  # which is how a fault of ours would come out

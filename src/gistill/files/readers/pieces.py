@@ -15,7 +15,7 @@ from gistill.text.wrapping import is_finished, is_wide, unwrap
 SIGNS: dict[Kind, str] = {"aside": "⸎", "reference": "⸏", "heading": "⸐"}
 LINE_BREAK = "\u2028"  # one that the writer put inside a paragraph
 _KINDS = {sign: kind for kind, sign in SIGNS.items()}
-_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffc⸎⸏⸐]")
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffc⸌⸍⸎⸏⸐]")
 _SPEAKER = re.compile(r"[\n\u2028](?=[ \t]*(?:[A-Z][\w.'’-]{0,20}(?: [A-Z\d][\w.'’-]{0,20}){0,2}: |\w{1,6}：))")
 _SENTENCE_WORDS, _PROSE_WORDS = 7, 30
 

@@ -20,9 +20,9 @@ from gistill.files.records import Document
 _STAMP = 80  # characters that a scanner or a court may print on a scanned page
 _COVERED_BOOK = 10  # pages
 _UNNAMED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-# A stream that says no more of itself than its length and packing is ink, and no picture or font.
+# A stream that says no more of itself than its length and packing is ink or a font, and no picture.
 _PACKED_INK = re.compile(
-    rb"<<(?:\s*/Length \d+(?: \d+ R)?|\s*/Filter\s*\[?\s*/FlateDecode\s*\]?){2}\s*>>\s*stream\r?\n"
+    rb"<<(?:\s*/Length[1-3]? \d+(?: \d+ R)?|\s*/Filter\s*\[?\s*/FlateDecode\s*\]?){2,5}\s*>>\s*stream\r?\n"
 )
 _INK_CHECKED = 1 << 20  # bytes of each
 
@@ -95,7 +95,7 @@ def _has_broken_ink(content: bytes) -> bool:
     """PDFium shows as much of a page as unpacks, without a word."""
     if b"/Encrypt" in content:
         return False
-    for stream in _PACKED_INK.finditer(content):
+    for stream in (found for found in _PACKED_INK.finditer(content) if b"Flate" in found[0]):
         packed = content[stream.end() : content.find(b"endstream", stream.end())]
         try:
             zlib.decompressobj().decompress(packed.rstrip(b"\r\n"), _INK_CHECKED)
