@@ -2,6 +2,7 @@ import pytest
 import torch
 from explained import SHORT, STORY, dictated, summarizer
 
+from gistill import Summarizer
 from gistill.models.batch import collate
 from gistill.models.inputs import Example
 from gistill.summarizing.trace import trace
@@ -66,6 +67,14 @@ def test_a_chinese_pause_is_a_step_without_characters():
     traced = dictated(summarizer(script="Chinese"), ["渡轮五月开通。票价保持不变。"], "渡轮五月开通 票价不变")
 
     assert printed(traced) == [*"渡轮五月开通", "", *"票价不变", ""]
+
+
+def test_traditional_characters_are_replayed_as_the_simplified_ones_that_the_model_read():
+    texts = [("渡輪將在五月開通。票價不變。", "渡輪將開通"), ("渡轮将在五月开通。票价不变。", "渡轮将开通")]
+    traditional, simplified = (dictated(Summarizer.load("zh"), [source], line) for source, line in texts)
+
+    assert printed(traditional) == [*"渡輪將開通", ""]
+    assert [s.probability for s in traditional.passes[0].steps] == [s.probability for s in simplified.passes[0].steps]
 
 
 def test_a_model_that_cannot_copy_sees_placeholders_and_unknown_words():

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Indel
 
 from gistill.models.inputs import Example, output_ids, own_words
 from gistill.runtime.batching import packed
+from gistill.runtime.scorer import as_known
 from gistill.runtime.search import replay
 from gistill.runtime.writer import NetworkWriter
 from gistill.summarizing.summary import Summary
@@ -100,8 +101,9 @@ def _target(writer: NetworkWriter, text: str, offset: int) -> list[Token]:
 
 
 def _replay(writer: NetworkWriter, source: list[Token], target: list[Token]) -> Pass:
-    vocabulary, settings, keys = writer.vocabulary, writer.settings.model, [token.key for token in source]
-    example = Example.of(vocabulary, keys, [token.key for token in target])
+    vocabulary, settings = writer.vocabulary, writer.settings.model
+    keys, target_keys = (as_known([token.key for token in tokens], vocabulary) for tokens in (source, target))
+    example = Example.of(vocabulary, keys, target_keys)
     written = output_ids(example.summary, own_words(example.source, vocabulary, settings.copying), vocabulary)
     ids = [*written.tolist(), END][: settings.target_tokens]
     replayed = replay(writer.engine, writer.engine.encode(writer.inputs([keys])), ids)

@@ -1,12 +1,14 @@
 """The page that shows why a summary says what it says."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 
-from gistill.summarizing import Span
+from gistill.summarizing import Span, Summary
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.replay import Token
 from gistill.summarizing.trace import Trace
@@ -23,7 +25,7 @@ class Line:
     """One line of the summary."""
 
     pieces: list[Piece]
-    spans: list[Span]
+    document: int | None  # that it came from, if that is known
     sentence: int | None  # among the ratings, where it was chosen
 
 
@@ -65,8 +67,14 @@ def _copied_share(trace: Trace) -> float:
 
 def _links(trace: Trace, is_written: bool) -> dict[Span, int]:
     """The number that ties each span to its place in the source. A chosen sentence is one link, however it wraps."""
-    text, spans = trace.summary.text, trace.summary.spans
-    return {span: number if is_written else text.count("\n", 0, span.start) for number, span in enumerate(spans)}
+    spans = trace.summary.spans
+    return dict(zip(spans, range(len(spans)) if is_written else _line_numbers(trace.summary), strict=True))
+
+
+def _line_numbers(summary: Summary) -> list[int]:
+    """Of the line on which each span starts."""
+    ends = [match.start() for match in re.finditer("\n", summary.text)]
+    return [bisect_left(ends, span.start) for span in summary.spans]
 
 
 def _lines(trace: Trace, links: dict[Span, int], verdicts: Verdicts | None) -> list[Line]:
@@ -78,15 +86,15 @@ def _lines(trace: Trace, links: dict[Span, int], verdicts: Verdicts | None) -> l
         # "12" must not be found in "412", but Chinese has no spaces around a name.
         found = re.finditer(rf"(?<![A-Za-z\d]){re.escape(name)}(?![A-Za-z\d])", summary.text)
         marks += [Mark(*match.span(), "unsupported", number) for match in found]
+    marks += [Mark(*line.span(), "line", at) for at, line in enumerate(re.finditer("^.*$", summary.text, re.M))]
+    # A speaker's name comes first and stands apart, so it is the last span that lies in a line's sentence.
+    last_spans = dict(zip(_line_numbers(summary), summary.spans, strict=True))
     lines = []
-    for line in re.finditer("[^\n]+", summary.text):
-        start, end = line.span()
-        inside = (mark._replace(start=max(mark.start, start) - start, end=min(mark.end, end) - start) for mark in marks)
-        spans = [span for span in summary.spans if span.start < end and start < span.end]
-        # A speaker's name comes first, and stands apart from the sentence.
-        lines.append(
-            Line(marked(line[0], inside), spans, verdicts.sentence_of(spans[-1]) if verdicts and spans else None)
-        )
+    for at, pieces in groupby(marked(summary.text, marks), lambda piece: piece.attributes.get("data-line")):
+        if at is not None:
+            span = last_spans.get(int(at))
+            sentence = verdicts.sentence_of(span) if verdicts and span else None
+            lines.append(Line(list(pieces), span.document if span else None, sentence))
     return lines
 
 

@@ -53,7 +53,8 @@ async def _answer(request: Request, error: Exception) -> Response:
             return _problem(500, "the work on this input crashed or ran out of memory. Try a smaller part of it.")
         case ClientDisconnect():
             return _problem(400, "the body broke off. Send it again.")
-    return _problem(500, "the server failed on this request. Its log has the cause.")
+    # uvicorn hangs up after logging an error, so the client should not count on the connection.
+    return _problem(500, "the server failed on this request. Its log has the cause.", {"Connection": "close"})
 
 
 HANDLERS: dict[Any, Any] = dict.fromkeys(
