@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -188,8 +189,8 @@ def test_the_command_writes_the_page_of_the_summary_it_prints(explain, line, sou
     ran = explain(f"{line} --output why.html", stdin=STORY.encode())
 
     page = Page(Path("why.html").read_bytes())
-    assert (ran.code, ran.out) == (0, page.summary + "\n")
-    assert 0 < len(ran.out.split()) <= 6
+    assert (ran.code, re.sub(r"  \[.*\]", "", ran.out)) == (0, page.summary + "\n")
+    assert 0 < len(page.summary.split()) <= 6
     assert page.text("text") == source
     assert note in page.text("note")
 

@@ -192,11 +192,7 @@ def test_an_upload_is_summarized_as_on_the_command_line(server, tmp_path):
     def summary(request):
         return server.client.post("/summarize", json=request).json()["summary"]
 
-    assert (
-        summary(read)
-        == summary({"text": [read]})
-        == gistill("explain", path, "--output", tmp_path / "a.html").out.strip()
-    )
+    assert summary(read) == summary({"text": [read]}) == gistill("summarize", path).out.strip()
     assert caption in summary({"text": read["text"], "ratio": 1})
     assert caption not in summary(read | {"ratio": 1})
 

@@ -58,7 +58,7 @@ def explain(
     from gistill.summarizing import Summarizer
     from gistill.summarizing.summarizer import checked
     from gistill.summarizing.trace import trace
-    from gistill.views.explanation import explanation_page
+    from gistill.views.explanation import explanation_page, printed
 
     summarizer, texts = Summarizer.load(model, device), [part for each in documents for part in each.source]
     summary = checked(summarizer.summarize_batch([texts], asked)[0])
@@ -68,5 +68,5 @@ def explain(
     write_atomically(output.resolve(), explanation_page(traced, [short[name] for name in names]))
     for notice in filter(None, (document.notice for document in documents)):
         typer.echo(printable(notice), err=True)
-    typer.echo(printable(summary.text))
+    typer.echo(printable(printed(traced, names)))
     typer.echo(f"Wrote {output}", err=True)

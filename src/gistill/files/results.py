@@ -60,7 +60,7 @@ class Layout:
         elif result.get("error"):
             text = ""
         else:
-            text = printable(_as_text(document, result)) + "\n"
+            text = printable(as_text(result, _origins(document, result))) + "\n"
             text = f"==> {printable_line(document.id)} <==\n{text}\n" if self._labelled else text
         return text.encode(errors="backslashreplace")  # a file's name may hold bytes that are not text
 
@@ -73,9 +73,10 @@ class Layout:
         return "\ufeff" * with_header + lines.getvalue()  # without the mark, Excel does not read UTF-8
 
 
-def _as_text(document: Document, result: Mapping[str, Any]) -> str:
+def as_text(result: Mapping[str, Any], origins: Sequence[str]) -> str:
+    """A result for people to read. `origins`, if any, are what each line's document is called."""
     lines = result["summary"].split("\n")
-    if origins := _origins(document, result):
+    if origins:
         lines = [f"{line}  [{origin}]" if origin else line for line, origin in zip(lines, origins, strict=True)]
     text = _under_headings(lines, result.get("sections"))
     return f"{text}\n\nKeywords: {'; '.join(result['keywords'])}" if result.get("keywords") else text

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby
 
+from gistill.files.results import as_text
 from gistill.summarizing import Span, Summary
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.replay import Token
@@ -25,7 +26,8 @@ class Line:
     """One line of the summary."""
 
     pieces: list[Piece]
-    document: int | None  # that it came from, if that is known
+    heading: str | None  # of the section that it starts
+    origin: str  # what its document is called, where there are several
     sentence: int | None  # among the ratings, where it was chosen
 
 
@@ -42,7 +44,9 @@ def explanation_page(trace: Trace, names: Sequence[str] = ()) -> bytes:
         names=names,
         language=LANGUAGES.get(trace.script or "", ""),
         is_written=is_written,
-        lines=_lines(trace, links, verdicts),
+        called=_called(trace, names),
+        text=printed(trace, names),
+        lines=_lines(trace, links, _origins(trace, names), verdicts),
         documents=_source(trace, links, tokens, verdicts),
         verdicts=verdicts,
         wording=wording,
@@ -52,6 +56,22 @@ def explanation_page(trace: Trace, names: Sequence[str] = ()) -> bytes:
         chart=gist_chart(trace.passes),
         data=replay_data(trace, tokens) | (verdicts.to_data() if verdicts else {}),
     )
+
+
+def printed(trace: Trace, names: Sequence[str] = ()) -> str:
+    """The summary as `gistill summarize` prints it, with any headings, keywords and files."""
+    return as_text(trace.summary.to_dict(), _origins(trace, names))
+
+
+def _called(trace: Trace, names: Sequence[str]) -> list[str]:
+    return [name or f"Text {number}" for number, name in enumerate(names or [""] * len(trace.documents), 1)]
+
+
+def _origins(trace: Trace, names: Sequence[str]) -> list[str]:
+    if len(trace.documents) == 1:
+        return []
+    called = _called(trace, names)
+    return ["" if origin is None else called[origin] for origin in trace.summary.origins]
 
 
 def _length_of(script: str | None, text: str) -> str:
@@ -77,7 +97,7 @@ def _line_numbers(summary: Summary) -> list[int]:
     return [bisect_left(ends, span.start) for span in summary.spans]
 
 
-def _lines(trace: Trace, links: dict[Span, int], verdicts: Verdicts | None) -> list[Line]:
+def _lines(trace: Trace, links: dict[Span, int], origins: list[str], verdicts: Verdicts | None) -> list[Line]:
     summary = trace.summary
     tokens = (step.token for each in trace.passes for step in each.steps)
     marks = [Mark(token.start, token.end, "step", number) for number, token in enumerate(tokens)]
@@ -89,12 +109,14 @@ def _lines(trace: Trace, links: dict[Span, int], verdicts: Verdicts | None) -> l
     marks += [Mark(*line.span(), "line", at) for at, line in enumerate(re.finditer("^.*$", summary.text, re.M))]
     # A speaker's name comes first and stands apart, so it is the last span that lies in a line's sentence.
     last_spans = dict(zip(_line_numbers(summary), summary.spans, strict=True))
+    firsts = accumulate((section.summary.count("\n") + 1 for section in summary.sections), initial=0)
+    headings = {first: section.heading for first, section in zip(firsts, summary.sections, strict=False)}
     lines = []
     for at, pieces in groupby(marked(summary.text, marks), lambda piece: piece.attributes.get("data-line")):
         if at is not None:
-            span = last_spans.get(int(at))
+            span, heading = last_spans.get(int(at)), headings.get(int(at))
             sentence = verdicts.sentence_of(span) if verdicts and span else None
-            lines.append(Line(list(pieces), span.document if span else None, sentence))
+            lines.append(Line(list(pieces), heading, origins[int(at)] if origins else "", sentence))
     return lines
 
 

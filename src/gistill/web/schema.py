@@ -105,6 +105,7 @@ class SummaryResponse(BaseModel):
     spans: list[Span] = Field(description="Copied stretches. Offsets count Unicode code points.")
     keywords: list[str] = Field([], description='Present where "keywords" was given.')
     sections: list[Section] = Field([], description='Present where "by_section" was given.')
+    origins: list[int | None] = Field([], description="Of several texts, the one that each line came from.")
 
 
 class Upload(BaseModel):
