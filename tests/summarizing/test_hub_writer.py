@@ -13,9 +13,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import torch
 
+from gistill import Summarizer
 from gistill.errors import GistillError
 from gistill.runtime.hub import HubWriter, gistill_folder
 from gistill.runtime.hub.cache import cached
+from gistill.runtime.locating import Models, english_vocabulary
+from gistill.summarizing.check import Checker
+from gistill.summarizing.source import Source
 
 transformers = pytest.importorskip("transformers")
 ctranslate2 = pytest.importorskip("ctranslate2")
@@ -84,6 +88,11 @@ def edit_json(path, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
+def texts_of(writer, texts, **options):
+    """Each text's drafts, each on one line."""
+    return [[" ".join(draft.text.split()) for draft in drafts] for drafts in writer.write(texts, **options)]
+
+
 def refusal(name, **options):
     with pytest.raises(GistillError) as caught:
         HubWriter.load(str(name), **options)
@@ -103,14 +112,14 @@ def test_t5_writes_what_transformers_writes(t5):
     source = tokenizer(settings.pop("prefix") + STORY, return_tensors="pt")
     expected = tokenizer.decode(model.generate(**source, **settings)[0], skip_special_tokens=True)
 
-    [drafts] = t5.write([STORY])
+    [drafts] = texts_of(t5, [STORY])
 
     assert len(drafts) == 4
     # int8 may swap close beams, so the reference need only be among them.
     words = expected.replace(" .", ".").split()
     assert max(SequenceMatcher(None, words, draft.split()).ratio() for draft in drafts) > 0.9
     assert t5.count([STORY]) == [len(tokenizer(STORY, add_special_tokens=False).input_ids)]
-    assert t5.window == 512 - len(tokenizer("summarize:").input_ids)
+    assert t5.traits.window == 512 - len(tokenizer("summarize:").input_ids)
 
 
 @pytest.mark.parametrize(("kind", "forced"), [("Bart", {"forced_bos_token_id": 0}), ("Pegasus", {})])
@@ -129,47 +138,72 @@ def test_tiny_models_write_what_transformers_writes(tmp_path, monkeypatch, kind,
         return " ".join(tokenizer.decode(ids, skip_special_tokens=True).replace("<n>", " ").split())
 
     expected = [[generate(text)] for text in texts]
-    written = HubWriter.load(str(tmp_path)).write(texts, beam=1)
+    written = texts_of(HubWriter.load(str(tmp_path)), texts, beam=1)
 
     assert len({draft for [draft] in expected}) > 3
     # Random weights have near ties, which rounding can break the other way.
     assert sum(ours == theirs for ours, theirs in zip(written, expected, strict=True)) >= 12
 
 
+def test_a_fine_tuners_settings_win_over_those_inherited_for_the_task(bart):
+    edit_json(bart / "config.json", task_specific_params={"summarization": {"num_beams": 3, "max_length": 40}})
+    [drafts] = texts_of(HubWriter.load(str(bart)), [STORY])
+    assert len(drafts) == 3
+    assert max(map(len, drafts)) < 8
+
+
+def test_varied_drafts_hold_more_sentences_than_the_beams(t5):
+    beams, varied = (writer.write([STORY])[0] for writer in (t5, t5.varied))
+    assert len({draft.text.split()[0] for draft in varied}) == len(beams) == 4
+    sentences = [{line for draft in drafts for line in draft.text.split("\n")} for drafts in (beams, varied)]
+    assert len(sentences[1]) > len(sentences[0])
+
+
+def test_a_summary_is_made_of_whole_lines_that_pass_the_check(t5):
+    summarizer = Summarizer(Models(t5, T5))
+    summary = summarizer.summarize(STORY)
+    checker = Checker(Source.of([STORY]), english_vocabulary().is_common)
+    assert summary.made == "written"
+    assert all(verdict.is_faithful and verdict.text.endswith(".") for verdict in checker.verdicts(summary.text))
+    assert summarizer.summarize(STORY, sentences=4).text.count("\n") == 3
+    assert "\n" not in summarizer.summarize(STORY, headline=True).text
+    assert summarizer.summarize(STORY, max_words=3).text.endswith("…")
+
+
 def test_drafts_depend_on_neither_the_batch_nor_the_spacing(t5):
     text = STORY[:330]
-    together = t5.write([STORY, " \n", text.replace(" ", " \r\n")])
-    assert together[1:] == [[], *t5.write([text])]
+    together = texts_of(t5, [STORY, " \n", text.replace(" ", " \r\n")])
+    assert together[1:] == [[], *texts_of(t5, [text])]
 
 
 def test_texts_written_side_by_side_get_the_drafts_that_they_get_alone(bart):
     texts = [STORY[:40], STORY, "", STORY[20:90]]
     writer = HubWriter.load(str(bart), threads=2)
-    assert writer.workers == 2
-    assert writer.write(texts) == [writer.write([text])[0] for text in texts]
+    assert writer.traits.texts_at_once > 1
+    assert texts_of(writer, texts) == [texts_of(writer, [text])[0] for text in texts]
 
 
 def test_a_text_is_cut_exactly_at_the_window(bart):
     writer = HubWriter.load(str(bart))
     full = "abcdefg" * 8 + "uvwxyz"
-    assert writer.count([full]) == [writer.window] == [62]
-    assert writer.write([full + " and more" * 500]) == writer.write([full])
+    assert writer.count([full]) == [writer.traits.window] == [62]
+    assert texts_of(writer, [full + " and more" * 500]) == texts_of(writer, [full])
 
 
 def test_max_words_sets_the_length(t5):
     for goal in (15, 40, 80):
-        [[draft]] = t5.write([STORY * 2], beam=1, max_words=goal)
+        [[draft]] = texts_of(t5, [STORY * 2], beam=1, max_words=goal)
         assert 0.7 * goal <= len(draft.split()) <= 2 * goal
 
 
 def test_a_huge_max_words_stays_within_the_decoders_positions(tmp_path):
     save_tiny(tmp_path, "Bart", no_repeat_ngram_size=0, suppress_tokens=[0, 2, 5], forced_eos_token_id=None)
-    [[draft]] = HubWriter.load(str(tmp_path)).write([STORY], beam=1, max_words=10_000)
+    [[draft]] = texts_of(HubWriter.load(str(tmp_path)), [STORY], beam=1, max_words=10_000)
     assert len(draft) == 63
 
 
 def test_a_short_source_is_not_padded_to_the_minimum(t5):
-    [drafts] = t5.write(["The meeting moved to Friday because the manager was ill."])
+    [drafts] = texts_of(t5, ["The meeting moved to Friday because the manager was ill."])
     assert t5.count(drafts)[0] < 20  # the model's own minimum is 30
 
 
@@ -180,7 +214,7 @@ def test_markers_in_a_text_are_ordinary_text(t5, bart):
 
 
 def test_unknown_characters_leave_no_marker(t5):
-    [drafts] = t5.write(["Dr. Żółć 🙂 \ud83d won the {big} prize in 北京 on Friday, the judges said."])
+    [drafts] = texts_of(t5, ["Dr. Żółć 🙂 \ud83d won the {big} prize in 北京 on Friday, the judges said."])
     assert "prize" in drafts[0]
     assert not any(marker in draft for draft in drafts for marker in ("<", "⁇"))
 
@@ -188,7 +222,7 @@ def test_unknown_characters_leave_no_marker(t5):
 @pytest.mark.parametrize("options", [{"beam": 0}, {"max_words": 0}])
 def test_senseless_options_are_refused(t5, options):
     with pytest.raises(GistillError, match="at least 1"):
-        t5.write([STORY], **options)
+        texts_of(t5, [STORY], **options)
 
 
 def test_a_converted_model_needs_neither_the_hub_nor_transformers(t5):
@@ -197,20 +231,20 @@ import sys
 sys.modules["transformers"] = sys.modules["huggingface_hub"] = None
 sys.addaudithook(lambda event, _: event == "socket.connect" and sys.exit("network"))
 from gistill.runtime.hub import HubWriter, gistill_folder
-print(gistill_folder(sys.argv[1]), HubWriter.load(sys.argv[1]).write([sys.argv[2]], beam=1)[0][0])
+print(gistill_folder(sys.argv[1]), HubWriter.load(sys.argv[1]).write([sys.argv[2]], beam=1)[0][0].text)
 """
     result = python(script, T5, STORY)
-    assert result.stdout == f"None {t5.write([STORY], beam=1)[0][0]}\n", result.stderr
+    assert result.stdout == f"None {t5.write([STORY], beam=1)[0][0].text}\n", result.stderr
 
 
 def test_a_folder_is_converted_again_only_when_it_changes(bart, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("GISTILL_CACHE", str(tmp_path / "own"))
     HubWriter.load(str(bart))
-    assert len(HubWriter.load(str(bart)).write([STORY])[0]) == 4
+    assert len(texts_of(HubWriter.load(str(bart)), [STORY])[0]) == 4
     assert capsys.readouterr().err.count("Converting") == 1
 
     edit_json(bart / "generation_config.json", num_beams=2)
-    assert len(HubWriter.load(str(bart)).write([STORY])[0]) == 2
+    assert len(texts_of(HubWriter.load(str(bart)), [STORY])[0]) == 2
     assert len(list((tmp_path / "own").rglob("model.bin"))) == 1
 
 
@@ -222,7 +256,7 @@ def test_a_damaged_cache_names_the_folder_to_delete(bart, tmp_path, monkeypatch,
     damaged.write_bytes(damaged.read_bytes()[:-4] + b"oops")
     assert f"{damaged.parent} is damaged" in refusal(bart)
     shutil.rmtree(damaged.parent)
-    assert HubWriter.load(str(bart)).window == 62
+    assert HubWriter.load(str(bart)).traits.window == 62
 
 
 def test_a_killed_conversion_leaves_nothing_that_is_used(tmp_path):
@@ -288,7 +322,7 @@ def test_a_models_code_is_never_run(bart, tmp_path):
     (bart / "custom.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     edit_json(bart / "config.json", auto_map={"AutoConfig": "custom.Config"})
     edit_json(bart / "tokenizer_config.json", auto_map={"AutoTokenizer": ["custom.Tokenizer", None]})
-    assert HubWriter.load(str(bart)).window == 62
+    assert HubWriter.load(str(bart)).traits.window == 62
     assert not (tmp_path / "ran").exists()
 
 
@@ -300,7 +334,7 @@ def test_a_pickle_may_hold_only_tensors(tmp_path):
     model, _ = save_tiny(tmp_path, "Bart")
     (tmp_path / "model.safetensors").unlink()
     torch.save(model.state_dict(), tmp_path / "pytorch_model.bin")
-    assert HubWriter.load(str(tmp_path)).window == 62
+    assert HubWriter.load(str(tmp_path)).traits.window == 62
 
     torch.save(model.state_dict() | {"extra": Payload()}, tmp_path / "pytorch_model.bin")
     assert "more than tensors" in refusal(tmp_path)
@@ -351,8 +385,8 @@ def test_a_gistill_model_on_the_hub_is_fetched_once(tmp_path, monkeypatch):
     assert {file: (folder / file).read_text() for file in files} == files
     assert revisions == [("ana/news", "v2")]
 
-    (tmp_path / "vocabulary.json").unlink()
-    with pytest.raises(GistillError, match=r"lacks vocabulary\.json"):
+    (tmp_path / "model.safetensors").unlink()
+    with pytest.raises(GistillError, match=r"lacks model\.safetensors"):
         gistill_folder("ana/half")
     (tmp_path / "config.json").write_text('{"model_type": "bart"}')
     assert gistill_folder("ana/other") is None

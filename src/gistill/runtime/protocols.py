@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class Traits:
     texts_at_once: int = 32
     plain: bool = False  # by default, as the papers decode
     extractive: bool = False  # by default it does not write, as its scorer's sentences do better
-    pools_drafts: bool = False  # its drafts mostly differ by one sentence, so the best lines of all are kept
+    pools_drafts: bool = False  # the best lines of all its drafts are kept, and not the best draft
     salience_weight: float = 0.0  # of a whole draft's salience, beside its score
     headline_up_to: int | None = None  # it writes one line, and only for a source of up to this many characters
 
@@ -60,3 +60,11 @@ class Writer(Protocol):
         self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None
     ) -> list[list[Draft]]:
         """Each text's drafts, best first. A draft aims at `max_words`, but may run past it."""
+
+
+@runtime_checkable
+class Versatile(Protocol):
+    """A writer whose beams mostly differ by one sentence, but that can also write drafts which differ throughout."""
+
+    @property
+    def varied(self) -> Writer: ...

@@ -1,6 +1,5 @@
 """The stage that keeps: the best of the drafts that passed the check, added to the summary so far."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -19,8 +18,6 @@ from gistill.text.tokens import words_of
 _MOST_ROUNDS = 24
 _HEADLINE_WORDS = 30  # A Chinese writer of no more than this gives way to a headline built from the source.
 _ROOM_FOR_A_ROUND = 0.6  # of a usual summary
-# A writer whose lines are pooled has no calibrated length, so it is judged by this share of what the scorer expects.
-_KEPT_SHARE = 0.7
 _BROKEN_OFF = 1.0  # what it costs a draft to be cut at the limit, in nats per token
 
 
@@ -103,19 +100,14 @@ def _ranked(task: Task, salience: Salience, traits: Traits, drafts: Sequence[Che
 
 
 def _best_lines(task: Task, salience: Salience, _: Traits, drafts: Sequence[Checked]) -> list[str]:
-    """The best set of whole sentences from all drafts."""
+    """The best set of whole sentences from all drafts, in the source's order."""
     lines: dict[str, Line] = {}
-    places: dict[tuple[str, ...], float] = {}
     for draft in drafts:
         for number, verdict in enumerate(draft.lines):
-            # Sentences that open alike are versions of each other, and share a place.
-            place = places.setdefault(tuple(words_of(verdict.text)[:3]), number + len(places) / 1000)
-            if verdict.text not in lines and (line := _line_for(task, draft, number, place)):
+            if verdict.original and (line := _line_for(task, draft, number, verdict.original.number + number / 100)):
                 lines.setdefault(line.text, line)
-    if not (choices := list(lines.values())):
-        return []
-    room = Room.of(task, math.ceil(_KEPT_SHARE * salience.expected_words))
-    return [line.text for line in in_order(best_lines(choices, salience, room))]
+    room = Room.of(task, task.wanted_words)
+    return [line.text for line in in_order(best_lines(list(lines.values()), salience, room))] if lines else []
 
 
 def _unused(sentences: Sequence[Sentence], lines: Sequence[str]) -> list[Sentence]:

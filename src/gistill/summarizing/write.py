@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from gistill.runtime.batching import packed
-from gistill.runtime.protocols import Draft, Writer
+from gistill.runtime.protocols import Draft, Versatile, Writer
 from gistill.summarizing.limits import Limit
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.source import Sentence
@@ -53,7 +53,7 @@ def excerpt(task: Task, writer: Writer, salience: Salience, unused: list[Sentenc
     goal = task.asked_words and min(task.asked_words, 3 * traits.usual_words // 2)
     if traits.headline_up_to and goal and goal > traits.usual_words:
         goal = None  # A headline is not padded to fill a limit.
-    return Prompt(writer, sentences, goal)
+    return Prompt(writer.varied if isinstance(writer, Versatile) else writer, sentences, goal)
 
 
 def headline_choices(task: Task, salience: Salience, sentences: Sequence[Sentence]) -> list["Choice"]:

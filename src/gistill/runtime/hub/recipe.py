@@ -31,9 +31,12 @@ class Recipe:
 
 
 def read_recipe(config: dict[str, Any], generation: dict[str, Any], tokenizer: Any) -> Recipe:
-    """Merge config.json, generation_config.json and the summarization task's settings; the later wins."""
+    """Merge config.json, its settings for summarization and generation_config.json; the later wins.
+
+    A fine-tuned model inherits the task's settings from its base, and its trainer writes generation_config.json.
+    """
     task = (config.get("task_specific_params") or {}).get("summarization", {})
-    stated = {k: v for layer in (config, generation, task) for k, v in layer.items() if v is not None}
+    stated = {k: v for layer in (config, task, generation) for k, v in layer.items() if v is not None}
     spell = tokenizer.convert_ids_to_tokens
 
     if stated.get("force_bos_token_to_be_generated"):  # how older BART checkpoints say it

@@ -13,7 +13,7 @@ from gistill.runtime.hub.download import download_config, download_files, downlo
 
 ALIASES = {"bart": "facebook/bart-large-cnn"}
 GISTILL_FILES = [CONFIG, WEIGHTS, VOCABULARY]
-CONVERTED = "int8-v1"  # a new number retires the conversions made by earlier releases
+CONVERTED = "int8-v2"  # a new number retires the conversions made by earlier releases
 COPIED = "gistill"
 
 

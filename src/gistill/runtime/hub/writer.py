@@ -32,7 +32,8 @@ class HubWriter:
 
     network = None
 
-    def __init__(self, translators: Translators, tokenizer: Any, recipe: Recipe) -> None:
+    def __init__(self, translators: Translators, tokenizer: Any, recipe: Recipe, is_varied: bool = False) -> None:
+        self._is_varied = is_varied
         self._translators = translators
         self._tokenizer = tokenizer
         self._recipe = recipe
@@ -63,6 +64,11 @@ class HubWriter:
             texts_at_once=TEXTS_PER_WORKER * workers if workers > 1 else 1,
             pools_drafts=True,
         )
+
+    @cached_property
+    def varied(self) -> "HubWriter":
+        """Each of its drafts opens with another token and goes on greedily, in about the time of a beam search."""
+        return HubWriter(self._translators, self._tokenizer, self._recipe, is_varied=True)
 
     def reads(self, script: str) -> bool:
         """Whether the model has a real vocabulary for a script, not just its bytes."""
@@ -98,7 +104,8 @@ class HubWriter:
         [result] = translator.translate_batch(
             [recipe.opening + tokens + recipe.closing],
             target_prefix=[recipe.forced_start] if recipe.forced_start else None,
-            beam_size=beam,
+            beam_size=1 if self._is_varied else beam,
+            return_alternatives=self._is_varied,
             num_hypotheses=beam,
             length_penalty=recipe.length_penalty,
             repetition_penalty=recipe.repetition_penalty,

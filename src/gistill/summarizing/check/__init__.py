@@ -58,7 +58,7 @@ class Verdict:
     def is_faithful(self) -> bool:
         return self.fault is None
 
-    @property
+    @cached_property
     def original(self) -> Sentence | None:
         """The sentence that says otherwise, or else the one that the line has most of."""
         return (self.fault and self.fault.sentence) or self.checker.rules.closest(self.text)
