@@ -1,7 +1,9 @@
 """The stages of one summary, and running them for many texts at once."""
 
-from collections.abc import Generator, Sequence
-from functools import partial
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
 
 from gistill.errors import UnfitText
 from gistill.runtime.cores import in_threads
@@ -12,8 +14,9 @@ from gistill.summarizing.check import Checker, check
 from gistill.summarizing.choose import choose
 from gistill.summarizing.keep import Kept, keep
 from gistill.summarizing.results import chosen_summary, unchanged_summary, with_origins, written_summary
+from gistill.summarizing.salience import Salience
 from gistill.summarizing.summary import Summary
-from gistill.summarizing.task import plan
+from gistill.summarizing.task import Task, plan
 from gistill.summarizing.weigh import weigh
 from gistill.summarizing.write import Prompt, excerpt, opening, write
 from gistill.text.blocks import Part
@@ -24,10 +27,31 @@ Stages = Generator[Prompt, list[Draft], Summary]
 def stages(documents: Sequence[str | Part], models: Models, options: Options) -> Stages:
     """From documents to their summary. To write, it yields a prompt and is sent the drafts."""
     task = plan(documents, models, options)
+    weighed = cache(partial(weigh, task, models))
+    by_section = options.by_section and task.source.story
+    summary = yield from (_by_section if by_section else _as_a_whole)(task, models, weighed)
+    if options.keywords and task.source.story:
+        from gistill.summarizing.keywords import keywords_of
+
+        summary = replace(summary, keywords=keywords_of(task.source, weighed(), options.keywords))
+    return summary
+
+
+def _by_section(task: Task, models: Models, weighed: Callable[[], Salience]) -> Stages:
+    from gistill.summarizing.sections import Sections
+
+    sections = Sections(task, models, weighed)
+    for section in sections:
+        with suppress(UnfitText):  # It has nothing on the focus.
+            sections.add((yield from _as_a_whole(section, models, partial(weigh, section, models))))
+    return sections.summary()
+
+
+def _as_a_whole(task: Task, models: Models, weighed: Callable[[], Salience]) -> Stages:
     if task.way == "unchanged":
         return unchanged_summary(task)
     if task.way == "choose":
-        return chosen_summary(task, choose(task, weigh(task, models)))
+        return chosen_summary(task, choose(task, weighed()))
 
     writer = models.writer(task.script)
     checker = Checker(task.source, models.is_common(task.script), task.script)
@@ -37,7 +61,7 @@ def stages(documents: Sequence[str | Part], models: Models, options: Options) ->
         text = task.limit.fit(drafts[0].text if drafts else task.source.story[0].text)
         return written_summary(text, prompt.sentences, checker, read=prompt.share)
 
-    salience = weigh(task, models)
+    salience = weighed()
     kept = Kept(unused=task.source.story)
     while kept.unused:
         prompt = excerpt(task, writer, salience, kept.unused, kept.text)

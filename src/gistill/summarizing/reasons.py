@@ -1,6 +1,6 @@
 """Why each sentence was chosen or passed over, by the figures that decided it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -8,12 +8,12 @@ import numpy as np
 from gistill.summarizing.choose import Choice
 from gistill.summarizing.lines import LINE_COST, Refusal, worth_of
 from gistill.summarizing.salience import Salience, expected_rouge
-from gistill.summarizing.source import Sentence
+from gistill.summarizing.source import Sentence, Source
 from gistill.summarizing.task import Task
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.roots import root_of
 
-Outcome = Literal["chosen", "notice", "not prose", "too long", "outranked"] | Refusal
+Outcome = Literal["chosen", "notice", "not prose", "too long", "outranked", "section left out"] | Refusal
 
 _WORDS_NAMED = 6
 
@@ -85,6 +85,22 @@ def reasons_for(choice: Choice, task: Task, salience: Salience) -> Reasons:
         outcome = chosen.get(at) or choice.refused.get(at) or _why_never_ahead(sentence, task)
         doubt = choice.judged[at].doubt if at in choice.judged else None
         ratings.append(Rating(*where, gains[at], gains_left[at], doubt, outcome, float(salience.standing[at])))
+    return Reasons(ratings, picks)
+
+
+def joined(of_sections: list[Reasons], source: Source) -> Reasons:
+    """As the reasons of the whole source."""
+    ratings = []
+    for sentence, size in zip(source.sentences, source.sizes.tolist(), strict=True):
+        outcome: Outcome = "section left out" if sentence.is_prose else "not prose"
+        ratings.append(Rating(sentence.document, sentence.start, sentence.end, size, 0.0, 0.0, None, outcome))
+    places = {(rating.document, rating.start): place for place, rating in enumerate(ratings)}
+    picks = []
+    for reasons in sorted(of_sections, key=lambda each: (each.ratings[0].document, each.ratings[0].start)):
+        own = [places[rating.document, rating.start] for rating in reasons.ratings]
+        for place, rating in zip(own, reasons.ratings, strict=True):
+            ratings[place] = rating
+        picks += [replace(pick, sentence=own[pick.sentence]) for pick in reasons.picks]
     return Reasons(ratings, picks)
 
 

@@ -75,10 +75,18 @@ class Source:
                         Sentence(len(sentences), document, start, end, text, keys, found.blocks[block], speaker)
                     )
                     last_block = block
+        return cls._numbered([part.text for part in parts], outlines, sentences)
+
+    @classmethod
+    def of_sentences(cls, documents: Sequence[str], outlines: list[Outline], some: Sequence[Sentence]) -> "Source":
+        return cls._numbered(documents, outlines, [each._replace(number=number) for number, each in enumerate(some)])
+
+    @classmethod
+    def _numbered(cls, documents: Sequence[str], outlines: list[Outline], sentences: list[Sentence]) -> "Source":
         numbering: defaultdict[str, int] = defaultdict(count().__next__)
         every_key = chain.from_iterable(sentence.keys for sentence in sentences)
         tokens = np.fromiter(map(numbering.__getitem__, every_key), np.int64)
-        return cls([part.text for part in parts], outlines, sentences, dict(numbering), tokens)
+        return cls(documents, outlines, sentences, dict(numbering), tokens)
 
     @cached_property
     def language(self) -> str:

@@ -40,7 +40,12 @@ class Task:
 def plan(documents: Sequence[str | Part], models: Models, options: Options) -> Task:
     characters = sum(len(text_of(document)) for document in documents)
     check_document_size(characters, "the input")
-    source, no_end = Source.of(documents), sys.maxsize
+    return task_of(Source.of(documents), models, options, characters)
+
+
+def task_of(source: Source, models: Models, options: Options, characters: int) -> Task:
+    """A summary never has more `characters` than the input."""
+    no_end = sys.maxsize
     limit = Limit(
         options.max_words or no_end,
         min(options.max_chars or no_end, characters),

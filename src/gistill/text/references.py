@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gistill.text.lines import Line, Numbered, claim, paragraph_end
 from gistill.text.patterns import Lazy
 
-_HEADINGS = frozenset(
+HEADINGS = frozenset(
     """references|reference list|bibliography|works cited|literature cited|sources|further reading|notes and references
     |références|bibliographie|literatur|literaturverzeichnis|referencias|bibliografía|литература|список литературы
     |参考文献|參考文獻|参考资料|參考資料""".replace("\n    ", "").split("|")
@@ -39,7 +39,7 @@ def find_references(lines: Sequence[Line], unusual: Numbered) -> None:
 
 
 def _is_heading(text: str) -> bool:
-    return len(text) < 40 and text.strip("#=*:：.0123456789 【】").lower() in _HEADINGS
+    return len(text) < 40 and text.strip("#=*:：.0123456789 【】").lower() in HEADINGS
 
 
 def may_be_entry(text: str) -> bool:

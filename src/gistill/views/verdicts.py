@@ -18,6 +18,7 @@ _WORDING = {
     "not prose": ("Not running text", "It is a heading, a table, a reference, a caption or the like."),
     "too long": ("Too long", "On its own it is over the length that was asked for."),
     "outranked": ("Outranked", "Others had more to add, until the summary was complete."),
+    "section left out": ("Section left out", "Its section is back matter or off the topic, or had no room."),
     "repeats": ("Repeats", "It says much the same as a chosen sentence."),
     "leans back": ("Leans back", "It needs an earlier sentence that is not in the summary."),
     "reads badly": ("Reads badly", "On its own it is a fragment, or tells a reader nothing."),
