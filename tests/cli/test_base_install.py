@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 WITHOUT_EXTRAS = """
 import sys
 sys.modules.update(dict.fromkeys(
-    "torch numba onnx tensorboard psutil transformers ctranslate2 tokenizers huggingface_hub filelock "
+    "torch numba onnx tensorboard psutil transformers ctranslate2 tokenizers "
     "fastapi uvicorn pyarrow datasets".split()
 ))
 """
