@@ -4,6 +4,8 @@ import json
 from dataclasses import replace
 from html.parser import HTMLParser
 
+from stories import FERRY, TOWER
+
 from gistill import Summarizer
 from gistill.runtime.locating import Models
 from gistill.summarizing.results import _copied_spans
@@ -13,6 +15,7 @@ from gistill.summarizing.trace import trace
 
 STORY = "The ferry starts in spring. Gulls sat on the pier. It carries 180 people and 24 cars."
 SHORT = "The ferry starts in spring.\nIt takes 24 cars."
+REPORT = f"# The tower\n\n{TOWER}\n\n# The <ferry> & the fog\n\n{FERRY}"
 HOSTILE = (
     '🙂𠮷 A <script>document.title="ran"</script> tag & {{ 7*7 }} came first 👩‍👩‍👧. '
     "Then <!-- </script><img src=x> the ferry left Zürich."

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 from command_line import gistill, tiny_model
-from explained import HOSTILE, SHORT, STORY, Page, chosen, dictated, summarizer
+from explained import HOSTILE, REPORT, SHORT, STORY, Page, chosen, dictated, summarizer
 from hypothesis import given
 from hypothesis import strategies as st
 from stories import FERRY, TOWER
@@ -155,6 +155,21 @@ def test_each_line_names_its_file_and_is_one_link_however_its_source_wraps():
     for number, (line, name) in enumerate(zip(page.all("line"), page.all("origin"), strict=True)):
         assert line in " ".join(files[name].split())
         assert page.text("source", "data-link", number).replace(" ", "") == line.replace(" ", "")
+
+
+def test_by_section_the_page_and_the_command_show_what_summarize_prints(tmp_path):
+    (path := tmp_path / "report.txt").write_text(REPORT)
+    flags = [path, "--by-section", "--keywords", 3, "--sentences", 2]
+    ran = gistill("explain", *flags, "-o", tmp_path / "why.html")
+    html = (tmp_path / "why.html").read_bytes()
+    page = Page(html)
+
+    [copied] = (tag["data-text"] for tag in page.tags if "data-text" in tag)
+    assert ran.out == gistill("summarize", *flags).out == f"{copied}\n"
+    assert [heading.lstrip("# ") for heading in page.all("section")] == ["The tower", "The <ferry> & the fog"]
+    assert len(page.all("keyword")) == 3
+    assert sorted(page.text("source", "data-sentence", at) for at in page.data["picks"]) == sorted(page.all("line"))
+    assert tmp_path.name.encode() not in html
 
 
 @pytest.mark.parametrize(("flags", "part"), [([], "picks"), (["--plain"], "attention")])

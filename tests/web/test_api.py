@@ -15,14 +15,14 @@ from pathlib import Path
 import docx
 import pytest
 from command_line import gistill
-from explained import STORY, Page
+from explained import REPORT, STORY, Page
 from served import serving
 from stories import FERRY, LIBRARY, TOWER
 
 from gistill import GistillError, Summarizer
 from gistill.runtime.locating import model_folder
 from gistill.settings.options import Keywords
-from gistill.web.schema import SummaryRequest
+from gistill.web.schema import SummaryRequest, SummaryResponse
 from gistill.web.server import load_models
 
 JSON = {"Content-Type": "application/json"}
@@ -45,6 +45,7 @@ def refusal(response):
         (TOWER, {"sentences": 2, "focus": "the cost"}),
         (TOWER, {"ratio": 0.5}),
         (TOWER, {"ratio": 1}),
+        (REPORT, {"by_section": True, "keywords": 4}),
     ],
     ids=itertools.count(),
 )
@@ -53,6 +54,15 @@ def test_the_api_answers_as_the_library_does(server, text, options):
 
     assert server.client.post("/summarize", json=request).json() == expected.to_dict()
     assert Page(server.client.post("/explain", json=request).content).summary == expected.text
+
+
+def test_a_result_gains_only_what_was_asked_for_and_the_description_knows_it_all(server):
+    def fields(**request):
+        return set(server.client.post("/summarize", json=request).json())
+
+    usual, whole = fields(text=REPORT), fields(text=[REPORT, STORY], by_section=True, keywords=3)
+    assert whole - usual == {"keywords", "sections", "origins"}
+    assert whole == set(SummaryResponse.model_fields)
 
 
 def test_every_option_is_a_field():

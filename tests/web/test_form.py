@@ -2,7 +2,7 @@
 
 import pytest
 from browser import complaints, is_in_view, one, phone, tap, texts, until
-from explained import HOSTILE, STORY
+from explained import HOSTILE, REPORT, STORY
 from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import Select
 from stories import FERRY, LIBRARY, TOWER
@@ -77,6 +77,23 @@ def test_the_summary_comes_first_and_the_researchers_parts_are_folded(browser):
     assert not one(browser, "canvas").is_displayed()
     one(browser, ".attention summary").send_keys(Keys.ENTER)
     assert one(browser, "canvas").is_displayed()
+
+
+def test_sections_keywords_a_ratio_and_a_focus_are_those_of_the_library(browser, tmp_path):
+    (path := tmp_path / "report.md").write_text(REPORT.replace("<ferry>", "ferry"))
+    one(browser, "[name=file]").send_keys(str(path))
+    set_length(browser, 30, "ratio")
+    for name in ("by_section", "with_keywords"):
+        one(browser, f"[name={name}]").send_keys(Keys.SPACE)
+    expected = summarize(path, ratio=0.3, by_section=True, keywords=8)
+
+    assert ask(browser) == expected.text
+    assert texts(browser, ".section") == ["The tower", "The ferry & the fog"]
+    assert texts(browser, ".keyword") == expected.keywords != []
+
+    set_length(browser, 1, "sentences")
+    one(browser, "#focus").send_keys("the inquiry")
+    assert ask(browser) == summarize(path, sentences=1, focus="the inquiry", by_section=True).text
 
 
 def test_the_row_that_is_shown_is_summarized_however_soon_it_is_asked_for(browser, tmp_path):

@@ -16,6 +16,7 @@ _WORDING = {
     "chosen": ("Chosen", "It added most for its length, or is needed by a line that did."),
     "notice": ("A notice", "It is a repeated line or other matter around the text."),
     "not prose": ("Not running text", "It is a heading, a table, a reference, a caption or the like."),
+    "section left out": ("Section left out", "Its section had no room in the length, or nothing on the focus."),
     "too long": ("Too long", "On its own it is over the length that was asked for."),
     "outranked": ("Outranked", "Others had more to add, until the summary was complete."),
     "section left out": ("Section left out", "Its section is back matter or off the topic, or had no room."),
