@@ -2,7 +2,9 @@ import gzip
 
 import numpy as np
 import pytest
+import safetensors.torch
 import tiny
+import tokenizers
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
@@ -110,6 +112,15 @@ def test_a_broken_line_of_vectors_is_named(tmp_path):
     (tmp_path / "v.txt").write_text("a 1 2\nb 1 x\n")
     with pytest.raises(GistillError, match=r"v\.txt:2"):
         load_vectors(tiny.model(), str(tmp_path / "v.txt"))
+
+
+def test_a_tokenizers_padding_stays_out_of_a_words_vector(tmp_path):
+    pieces = {"[PAD]": 0, "[UNK]": 1, "a": 2, "b": 3, "c": 4}
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.WordLevel(pieces, unk_token="[UNK]"))
+    tokenizer.enable_padding(length=8)
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    safetensors.torch.save_file({"shared.weight": torch.eye(5)}, tmp_path / "model.safetensors")
+    assert load_vectors(tiny.model(), str(tmp_path)) == 3
 
 
 def test_a_hub_models_embeddings_put_related_words_together():

@@ -56,6 +56,7 @@ def _from_hub(name: str, vocabulary: Vocabulary) -> dict[int, Tensor]:
         raise GistillError(
             f'"{name}" is neither a file of vectors nor a hub model with an embedding table ({cause}).'
         ) from error
+    tokenizer.no_padding()  # some pad every text, and the padding would be most of a word's pieces
     unknown = {tokenizer.token_to_id(marker) for marker in ("[UNK]", "<unk>")}
     found = {}
     for row, word in enumerate(vocabulary.words):
