@@ -28,6 +28,7 @@ KNOWN = list("abcdefghijkl")
 ARRANGEMENTS = [
     *((preset, size, {}) for preset, sizes in PRESETS.items() for size in sizes),
     ("gign", "small", {"model.encoder": "multi-level"}),
+    ("mls", "small", {"model.selective": False, "model.blocks": 0}),
     ("transformer", "small", {"model.copying": True}),
 ]
 

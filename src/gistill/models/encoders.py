@@ -87,6 +87,13 @@ class SelectiveNetwork(nn.Module):
         return (self.gate_whole(pooled) + self.gate_own(states)).sigmoid() * states, pooled[:, 0]
 
 
+class Unselected(nn.Module):
+    """In place of a selective network, to measure its worth: no gate, and the mean as the meaning of the whole."""
+
+    def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        return states, (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
 class MultiLevelEncoder(nn.Module):
     """MLS Eq. 2-15. A decoder with one attention reads the sum of the two levels."""
 
@@ -94,9 +101,9 @@ class MultiLevelEncoder(nn.Module):
         super().__init__()
         size = 2 * settings.encoder_hidden
         self.recurrent = RecurrentEncoder(settings)
-        self.select_shallow = SelectiveNetwork(size, settings.attention)
+        self.select_shallow = SelectiveNetwork(size, settings.attention) if settings.selective else Unselected()
         self.blocks = nn.ModuleList(SelfAttentionBlock(size, settings, rectified=True) for _ in range(settings.blocks))
-        self.select_high = SelectiveNetwork(size, settings.attention)
+        self.select_high = SelectiveNetwork(size, settings.attention) if settings.selective else Unselected()
 
     def forward(self, embedded: Tensor, mask: Tensor) -> Encoded:
         recurrent = self.recurrent(embedded, mask)

@@ -35,7 +35,8 @@ class ModelSettings(Section, frozen=True):
     gist: Literal["off", "global", "remaining"] = "remaining"
     gist_size: PositiveInt = 256
     gist_heads: PositiveInt = 8
-    blocks: PositiveInt = 4
+    selective: bool = True
+    blocks: NonNegativeInt = 4
     heads: PositiveInt = 6
     head_size: PositiveInt = 128
     feed_forward: PositiveInt = 1600
@@ -57,6 +58,8 @@ class ModelSettings(Section, frozen=True):
             raise ValueError('coverage and gist belong to decoder "gign"; set coverage=false and gist=off')
         if self.trail and (not self.copying or self.decoder == "transformer"):
             raise ValueError("trail needs copying and a recurrent decoder; set trail=false")
+        if not self.blocks and "transformer" in (self.encoder, self.decoder):
+            raise ValueError("a transformer needs at least one block; set blocks=1")
         if self.gist_size % self.gist_heads:
             raise ValueError("gist_heads must divide gist_size")
 
