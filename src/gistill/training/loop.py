@@ -70,7 +70,9 @@ class Trainer:
         network = model.network
         self.networks: dict[str, torch.nn.Module] = {"network": network}
         # The candidate is what gets validated and saved: a running average of the weights, where that is on.
-        self.candidate = replace(model, network=copy.deepcopy(network) if settings.average else network)
+        # Moving the copy packs its recurrent weights for cuDNN again.
+        average = copy.deepcopy(network).to(network.device) if settings.average else network
+        self.candidate = replace(model, network=average)
         if settings.average:
             self.networks["average"] = self.candidate.network
         if model.settings.search.calibrate:
