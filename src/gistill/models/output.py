@@ -23,12 +23,16 @@ def mix_all(scores: Tensor, generating: Tensor, attention: Tensor, copies: Tenso
     return scores.scatter_(2, places, (mixed.gather(2, places) + _FLOOR).log())
 
 
+def _steps(tensor: Tensor, mask: Tensor | None) -> Tensor:
+    return tensor.flatten(0, 1) if mask is None else tensor[mask]
+
+
 def mix_targets(
-    generated: Tensor, generating: Tensor, attention: Tensor, copies: Tensor, target: Tensor, mask: Tensor
+    generated: Tensor, generating: Tensor, attention: Tensor, copies: Tensor, target: Tensor, mask: Tensor | None
 ) -> Tensor:
-    """The log of Eq. 5 for `target[mask]`, given the vocabulary's probability of each."""
-    copied = (attention * (copies[:, None] == target[..., None])).sum(2)[mask]
-    gate = generating[mask]
+    """The log of Eq. 5 for `target[mask]` (every step, if None), given the vocabulary's probability of each."""
+    copied = _steps((attention * (copies[:, None] == target[..., None])).sum(2), mask)
+    gate = _steps(generating, mask)
     return (gate * generated + (1 - gate) * copied + _FLOOR).log()
 
 
@@ -84,15 +88,18 @@ class Output(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """The targets' log-probabilities and label smoothing's mean log-probability, both [batch, target].
 
-        They are zero at padding, which is never projected onto the vocabulary.
+        They are zero at padding. A CPU never projects that onto the vocabulary; a GPU does, to keep its shapes fixed.
         """
-        vectors, wanted = self._word_vectors(table), target[mask]
-        hidden = self.narrow(self.dropout(features[mask])).float()
+        kept = mask if mask.is_cpu else None
+        vectors, wanted = self._word_vectors(table), _steps(target, kept)
+        hidden = self.narrow(self.dropout(_steps(features, kept))).float()
         known = wanted.clamp(max=len(vectors) - 1)
         logits, normalizer = target_logits(hidden, vectors, self.bias, known)
         log_probs = logits - normalizer
         uniform = (hidden * vectors.mean(0)).sum(1) + self.bias.mean() - normalizer
         if generating is not None and attention is not None:
-            log_probs = mix_targets(log_probs.exp() * (known == wanted), generating, attention, copies, target, mask)
+            log_probs = mix_targets(log_probs.exp() * (known == wanted), generating, attention, copies, target, kept)
         zeros = torch.zeros_like(target, dtype=torch.float)
+        if kept is None:
+            return log_probs.view_as(mask).where(mask, zeros), uniform.view_as(mask).where(mask, zeros)
         return zeros.masked_scatter(mask, log_probs), zeros.masked_scatter(mask, uniform)

@@ -34,7 +34,7 @@ def coverage_loss(attention: Tensor) -> Tensor:
     return torch.minimum(attention, attention.cumsum(1) - attention).sum(2)
 
 
-def supervised_losses(model: Model, memory: Any, batch: Batch, tokens: int, pairs: int) -> dict[str, Tensor]:
+def supervised_losses(model: Model, memory: Any, batch: Batch, tokens: int | Tensor, pairs: int) -> dict[str, Tensor]:
     """Each loss, averaged over the `tokens` or `pairs` of the whole step, so that accumulated batches add up."""
     forced, settings = model.network.teacher_force(memory, batch.target), model.settings
     losses = {"nll": -forced.log_probs.sum() / tokens, "smoothing": -forced.uniform.sum() / tokens}

@@ -22,6 +22,7 @@ from gistill.training.budget import learning_rate
 from gistill.training.checkpoint import Position, restore, shares_of, state_of
 from gistill.training.data import TrainingData
 from gistill.training.losses import StepSize, accumulate_gradient, loss_weights
+from gistill.training.replay import Replay
 from gistill.training.replicas import leaders_tensors, sum_gradients
 
 # Between two shares' seeds: far beyond any step, also in the low 32 bits, which are all that a CPU's generator reads.
@@ -66,6 +67,9 @@ class Stepper:
 
         network = model.network
         self.bfloat16 = gains_from_bfloat16(model)
+        one_batch = self.shares == ranks.size == settings.accumulate == 1
+        replays = network.device.type == "cuda" and one_batch and not isinstance(network, TunedNetwork)
+        self.replay = Replay(model) if replays else None
         matrices = [parameter for parameter in network.parameters() if parameter.ndim > 1]
         vectors = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
         groups = [{"params": matrices, "weight_decay": settings.weight_decay}, {"params": vectors, "weight_decay": 0.0}]
@@ -114,6 +118,8 @@ class Stepper:
         for share in range(self.ranks.number, self.shares, self.ranks.size):
             torch.manual_seed(self.seed * 1_000_003 + position.step + share * _SEED_STRIDE)
             own = examples[share * self.share_size : (share + 1) * self.share_size]
+            if self.replay and len(own) == self.share_size and not weights["rl"]:
+                return self.replay(collate(own, model.vocabulary, model.settings.model), weights)
             size = pass_size(model.settings, own) if model.network.device.type == "cpu" else self.settings.batch_size
             batches = [
                 collate(own[start : start + size], model.vocabulary, model.settings.model).to(model.network.device)
