@@ -62,7 +62,7 @@ def main() -> None:
         Row(unbranched, [trunk], paper=PGN),
         Row("remaining gist from the first step", [guided], searches_as=trunk, over=unbranched, paper=REMAINING_GIST),
     ]
-    publish(study, rows, LEAD_3)
+    publish(study, rows, published_lead=LEAD_3)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=3_000, help="of each row (default: %(default)s)")
     parser.add_argument("--vectors", help="starting embeddings: a word2vec text file, or a hub model")
     arguments = parser.parse_args()
-    study = Study(arguments, arguments.more)
+    study = Study(arguments, arguments.more, "characters")
     shared = {
         "model.vocabulary": 4_000,
         "model.source_tokens": 160,
@@ -75,7 +75,7 @@ def main() -> None:
         Row("mls + copying", run("mls-copying", "mls", copying), beam, over="mls"),
         Row("mls + GIGN's decoder", run("mls-gign", "mls", copying | guided), beam, over="mls + copying"),
     ]
-    publish(study, rows, tokens="characters")
+    publish(study, rows)
 
 
 if __name__ == "__main__":

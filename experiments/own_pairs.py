@@ -11,19 +11,8 @@ from statistics import median
 from study import Row, Run, Study, new_parser, run_command
 from table import LEAD, publish
 
-from gistill import rouge
-from gistill.evaluation.lead import lead_baseline
-from gistill.files import Pair
 from gistill.summarizing.limits import count_words
 from gistill.training.data import sample
-
-
-def best_lead(pairs: list[Pair]) -> int | None:
-    """How many first sentences score best. A Chinese headline's baseline counts characters, and keeps its default."""
-    if lead_baseline(pairs, None)[0].endswith("chars"):
-        return None
-    references = [pair.references or (pair.summary,) for pair in pairs]
-    return max(range(1, 7), key=lambda k: rouge(lead_baseline(pairs, k)[1], references).rouge1)
 
 
 def main() -> None:
@@ -50,7 +39,7 @@ def main() -> None:
             over="from scratch",
         ),
     ]
-    publish(study, rows, lead=best_lead(validation))
+    publish(study, rows, study.best_lead())
 
 
 if __name__ == "__main__":

@@ -2,7 +2,9 @@
 
 import argparse
 import json
+import multiprocessing
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -19,8 +21,10 @@ from probes import probe
 from torch import Tensor
 
 import gistill
+from gistill.evaluation.lead import lead_baseline
 from gistill.files import Pair, Pairs, open_corpus
 from gistill.files.atomic import write_atomically
+from gistill.metric import Tokens
 from gistill.models.devices import choose_device
 from gistill.runtime.live import Model
 from gistill.settings import as_dict, change
@@ -28,6 +32,7 @@ from gistill.training.checkpoint import CHECKPOINT, Checkpoint
 from gistill.training.data import sample
 
 _PROBED_PAIRS = 128
+MEASURES = ("rouge1", "rouge2", "rougeLsum")
 Scores = tuple[float, float, float]
 
 
@@ -58,6 +63,8 @@ def new_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path, help="a folder with train, validation and test splits")
     parser.add_argument("--out", type=Path, required=True, help="for the models, their summaries, the table and plot")
+    parser.add_argument("--scores", type=Path, help="for each run's scores by text; one that is there is not run again")
+    parser.add_argument("--jobs", type=int, default=1, help="runs at a time (default: %(default)s)")
     parser.add_argument("--limit", type=int, default=1_000, help="how many texts to score (default: %(default)s)")
     parser.add_argument("--split", default="test", help="score `validation` to choose between recipes")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting for every row")
@@ -80,9 +87,10 @@ def _last_weights(checkpoint: Checkpoint) -> dict[str, Tensor]:
 
 
 class Study:
-    def __init__(self, arguments: argparse.Namespace, more: Iterable[Path] = ()) -> None:
+    def __init__(self, arguments: argparse.Namespace, more: Iterable[Path] = (), tokens: Tokens = "words") -> None:
         """`more` are corpora whose training splits are added."""
-        self.out, self.device = arguments.out, arguments.device
+        self.out, self.scores = arguments.out, arguments.scores or arguments.out / "scores"
+        self.device, self.jobs, self.tokens = arguments.device, arguments.jobs, tokens
         self.split, self.limit = arguments.split, arguments.limit
         self.changes = dict(setting.partition("=")[::2] for setting in arguments.set)
         self.splits = open_corpus(arguments.corpus)
@@ -94,9 +102,10 @@ class Study:
         self.training = {arguments.corpus: self.splits["train"]} | {path: corpora[path]["train"] for path in corpora}
         self.data = self.with_training(self.training.values())
         # What is scored, and how many seeds, may change from one command to the next. What is trained may not.
-        free = ("out", "device", "split", "limit", "seeds", "corpus", "more")
+        free = ("out", "scores", "jobs", "device", "split", "limit", "seeds", "corpus", "more")
         plan = {name: value for name, value in vars(arguments).items() if name not in free}
-        self._check_plan(plan | {"data": [pairs.fingerprint for pairs in self.training.values()]})
+        for folder in (self.out, self.scores):
+            self._check_plan(folder, plan | {"data": [pairs.fingerprint for pairs in self.training.values()]})
 
     def with_training(self, parts: Iterable[Pairs]) -> dict[str, Pairs]:
         first, *rest = parts
@@ -106,15 +115,15 @@ class Study:
             "validation": self.splits["validation"],
         }
 
-    def _check_plan(self, plan: dict[str, Any]) -> None:
-        self.out.mkdir(parents=True, exist_ok=True)
-        path = self.out / "plan.json"
+    def _check_plan(self, folder: Path, plan: dict[str, Any]) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        path = folder / "plan.json"
         with self.lock("plan"):
             if not path.exists():
                 write_atomically(path, json.dumps(plan, indent=2).encode())
         before = json.loads(path.read_bytes())
         if changed := [name for name in plan if plan[name] != before.get(name)]:
-            raise gistill.GistillError(f"{self.out} was begun with another {', '.join(changed)}. Choose another --out.")
+            raise gistill.GistillError(f"{folder} was begun with another {', '.join(changed)}. Choose another folder.")
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -136,8 +145,8 @@ class Study:
                 )
         return folder
 
-    def _write(self, row: Row, run: Run | str) -> dict[str, Any]:
-        facts: dict[str, Any] = {}
+    def _write(self, row: Row, run: Run | str) -> tuple[list[str], dict[str, float]]:
+        facts: dict[str, float] = {}
         if isinstance(run, str):
             summarizer = gistill.Summarizer.load(run, self.device)
         else:
@@ -151,27 +160,53 @@ class Study:
             facts = {"steps": checkpoint.position.step, "minutes": checkpoint.position.seconds / 60}
             facts |= probe(model, sample(self.splits["validation"], _PROBED_PAIRS))
         summaries = summarizer.summarize_many((pair.document for pair in self.pairs), strict=False, **row.options)
-        return facts | {"summaries": list(map(str, summaries))}
+        return list(map(str, summaries)), facts
+
+    def scored(self, summaries: Sequence[str]) -> dict[str, Any]:
+        """Their mean length, and each one's F1 in thousandths, in the order of `pairs`."""
+        [system] = gistill.evaluate(self.pairs, predictions={"row": summaries}, tokens=self.tokens).systems
+        by_text = {name: [round(10 * score) for score in system.rouge.per_text[name]] for name in MEASURES}
+        return {"length": system.length} | by_text
+
+    def best_lead(self) -> tuple[str, list[str]]:
+        """As many first sentences as score best in validation. A Chinese headline's lead keeps its length."""
+        pairs = sample(self.splits["validation"], 500)
+        if lead_baseline(pairs, None)[0].endswith("chars"):
+            return lead_baseline(self.pairs, None)
+        references = [pair.references or (pair.summary,) for pair in pairs]
+        best = max(range(1, 7), key=lambda k: gistill.rouge(lead_baseline(pairs, k)[1], references).rouge1)
+        return lead_baseline(self.pairs, best)
 
     def outcome(self, row: Row, number: int, wait: bool = True) -> dict[str, Any]:
-        """One seed's summaries, and facts about its model."""
+        """One seed's scores, and facts about its model. Its summaries stay apart, as they quote the corpus."""
         run = row.runs[number]
-        name = "-".join(["".join(filter(str.isalnum, row.name)), str(number), self.split, str(self.limit)])
-        path = self.out / "summaries" / f"{name}.json"
+        name = "-".join([*re.findall(r"[a-z0-9]+", row.name.lower()), str(number + 1), self.split, str(self.limit)])
+        path, written = self.scores / f"{name}.json", self.out / "summaries" / f"{name}.json"
         if not path.exists() and isinstance(run, Run):
             self.train(run, wait)
         with self.lock(name, wait):
             if not path.exists():
                 print(f"Summarizing with {row.name}", file=sys.stderr)
-                path.parent.mkdir(exist_ok=True)
-                write_atomically(path, json.dumps(self._write(row, run), ensure_ascii=False).encode())
+                summaries, facts = self._write(row, run)
+                written.parent.mkdir(exist_ok=True)
+                write_atomically(written, json.dumps(summaries, ensure_ascii=False).encode())
+                outcome = {"facts": facts} | self.scored(summaries)
+                write_atomically(path, json.dumps(outcome, separators=(",", ":")).encode() + b"\n")
         return json.loads(path.read_bytes())
 
-    def outcomes(self, rows: Sequence[Row]) -> dict[str, list[dict[str, Any]]]:
-        """First whatever no other process is doing, every row before the next seed. Then wait for the rest."""
+    def _work(self, rows: Sequence[Row]) -> None:
+        """Whatever no other process is doing, every row before the next seed."""
         for number in range(max(len(row.runs) for row in rows)):
             for row in rows:
                 with suppress(Timeout):
                     if number < len(row.runs):
                         self.outcome(row, number, wait=False)
+
+    def outcomes(self, rows: Sequence[Row]) -> dict[str, list[dict[str, Any]]]:
+        # Forked before this process touches a GPU, after which it could not be.
+        fork = multiprocessing.get_context("fork")
+        helpers = [fork.Process(target=self._work, args=(rows,), daemon=True) for _ in range(self.jobs - 1)]
+        for helper in helpers:
+            helper.start()
+        self._work(rows)
         return {row.name: [self.outcome(row, number) for number in range(len(row.runs))] for row in rows}

@@ -8,19 +8,20 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from intervals import interval_of
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from study import Row, Scores, Study
+from study import MEASURES, Row, Scores, Study
 
-import gistill
-from gistill.evaluation import System, paired_difference
+from gistill.evaluation.lead import lead_baseline
 
 LEAD = "lead"  # as a row's `over`, the lead baseline
+Lead = tuple[str, list[str]]  # its name and summaries
 
 
 @dataclass(frozen=True)
 class Gain:
-    """In ROUGE-1, over another row. The interval resamples texts, so it leaves out the noise of training."""
+    """In ROUGE-1, over another row."""
 
     over: str
     mean: float
@@ -50,43 +51,33 @@ class Result:
     gain: Gain | None = None
 
 
-def _per_text(systems: Sequence[System]) -> np.ndarray:
-    return np.mean([system.rouge.per_text["rouge1"] for system in systems], axis=0)
+def _points(outcomes: Sequence[dict[str, Any]], measure: str = "rouge1") -> np.ndarray:
+    """[seeds, texts]"""
+    return np.array([outcome[measure] for outcome in outcomes]) / 10
 
 
-def _gain(systems: Sequence[System], result: Result, base: Sequence[System], other: Result) -> Gain:
-    difference = paired_difference(_per_text(systems), _per_text(base))
+def _result(name: str, outcomes: Sequence[dict[str, Any]], paper: Scores | None) -> Result:
+    scores = tuple(float(_points(outcomes, measure).mean()) for measure in MEASURES)
+    facts = {key: fmean(outcome["facts"][key] for outcome in outcomes) for key in outcomes[0].get("facts", ())}
+    length = fmean(outcome["length"] for outcome in outcomes)
+    return Result(name, scores, _points(outcomes).mean(1).tolist(), length, paper, facts)
+
+
+def _gain(points: np.ndarray, result: Result, floors: np.ndarray, other: Result) -> Gain:
     # Seeds are paired where both rows have the same ones, as they then saw the same batches.
-    floors = other.rouge1_by_seed if len(base) == len(systems) else [other.scores[0]] * len(systems)
-    by_seed = [score - floor for score, floor in zip(result.rouge1_by_seed, floors, strict=True)]
+    gains = points - (floors if len(floors) == len(points) else floors.mean(0))
     claimed = result.paper[0] - other.paper[0] if result.paper and other.paper else None
-    return Gain(other.name, difference.mean, tuple(difference.interval), by_seed, claimed)
+    return Gain(other.name, float(gains.mean()), interval_of(gains), gains.mean(1).tolist(), claimed)
 
 
-def results(study: Study, rows: Sequence[Row], published_lead: Scores | None, **options: Any) -> list[Result]:
-    """The lead baseline's, then each row's. `options` go to `gistill.evaluate`."""
-    outcomes = study.outcomes(rows)
-    predictions = {
-        f"{name} {number}": outcome.pop("summaries")
-        for name, seeds in outcomes.items()
-        for number, outcome in enumerate(seeds)
-    }
-    evaluation = gistill.evaluate(study.pairs, predictions=predictions, **options)
-    systems = {LEAD: [evaluation.lead]} | {
-        row.name: [evaluation[f"{row.name} {number}"] for number in range(len(row.runs))] for row in rows
-    }
-
-    def result(name: str, seeds: Sequence[System], paper: Scores | None, facts: Sequence[dict[str, Any]]) -> Result:
-        scores = [(system.rouge.rouge1, system.rouge.rouge2, system.rouge.rougeLsum) for system in seeds]
-        means = {key: fmean(seed[key] for seed in facts) for key in facts[0]}
-        length = fmean(system.length for system in seeds)
-        return Result(name, tuple(np.mean(scores, axis=0)), [score[0] for score in scores], length, paper, means)
-
-    found = {LEAD: result(evaluation.lead.name, systems[LEAD], published_lead, [{}])}
-    found |= {row.name: result(row.name, systems[row.name], row.paper, outcomes[row.name]) for row in rows}
+def results(study: Study, rows: Sequence[Row], lead: Lead, published_lead: Scores | None) -> list[Result]:
+    """The lead baseline's, then each row's."""
+    outcomes = study.outcomes(rows) | {LEAD: [study.scored(lead[1])]}
+    found = {LEAD: _result(lead[0], outcomes[LEAD], published_lead)}
+    found |= {row.name: _result(row.name, outcomes[row.name], row.paper) for row in rows}
     for row in rows:
         if row.over:
-            gain = _gain(systems[row.name], found[row.name], systems[row.over], found[row.over])
+            gain = _gain(_points(outcomes[row.name]), found[row.name], _points(outcomes[row.over]), found[row.over])
             found[row.name] = replace(found[row.name], gain=gain)
     return list(found.values())
 
@@ -145,8 +136,8 @@ def plot(found: Sequence[Result], title: str, path: Path) -> None:
         figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-def publish(study: Study, rows: Sequence[Row], published_lead: Scores | None = None, **options: Any) -> None:
-    found = results(study, rows, published_lead, **options)
+def publish(study: Study, rows: Sequence[Row], lead: Lead | None = None, published_lead: Scores | None = None) -> None:
+    found = results(study, rows, lead or lead_baseline(study.pairs, None), published_lead)
     title = f"{len(study.pairs):,} {study.split} texts of {next(iter(study.training)).name}"
     with study.lock("table"):
         (study.out / f"{study.split}.md").write_text(f"{title}\n\n{markdown(found)}", encoding="utf-8")
