@@ -9,13 +9,15 @@ The same command goes on with a stopped run.
 
 import argparse
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # as the command does
 
 import torch
+from headline_pairs import Mix, headline_pairs
+from salience_refit import refit_salience
 
 import gistill
 from gistill.files import Pairs, open_corpus
@@ -35,9 +37,11 @@ class Recipe:
     training: tuple[str, ...]
     validation: tuple[str, ...]
     calibration: tuple[str, ...]
-    minutes: float
+    preset: str
+    budget: dict[str, Any]
     terms: tuple[str, ...]
     settings: dict[str, Any] = field(default_factory=dict)
+    mix: Mix | None = None  # of Chinese headlines
 
 
 RECIPES = {
@@ -45,7 +49,8 @@ RECIPES = {
         training=("cnndm", "cnndm-cased", "scitldr"),
         validation=("cnndm-cased",),
         calibration=("cnndm-cased",),
-        minutes=66,
+        preset="gign",
+        budget={"minutes": 66},
         settings={"training.vectors": "sentence-transformers/all-MiniLM-L6-v2"},
         terms=(
             "CNN/DailyMail (Hermann et al., 2015; See et al., 2017), part of the training split. "
@@ -56,16 +61,25 @@ RECIPES = {
     ),
     "zh": Recipe(
         training=("zh-baidu", "zh-cctv", "zh-chinanews", "csl"),
-        validation=("zh-baidu", "zh-weibo", "lcsts"),
+        validation=("zh-baidu", "zh-cctv", "zh-chinanews"),
         # Users' texts are more like these posts than like the short blurbs that the model mostly learns from.
         calibration=("zh-weibo", "lcsts"),
-        minutes=36,
+        preset="mls",
+        budget={"steps": 2600},
+        mix=Mix(),
         settings={
+            "model.vocabulary": 7000,
             "model.generated_words": 3000,
+            "model.embedding": 192,
+            "model.attention": 128,
+            "model.dropout": 0.2,
+            "model.word_dropout": 0.1,
             "model.source_tokens": 256,
             "model.target_tokens": 40,
-            "search.beam": 10,
-            "training.batch_size": 32,
+            "search.beam": 5,
+            "training.batch_size": 128,
+            "training.learning_rate": 3e-3,
+            "training.validation_pairs": 128,
             "training.vectors": "google-bert/bert-base-chinese",
         },
         terms=(
@@ -80,34 +94,45 @@ RECIPES = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("model", choices=RECIPES)
-    parser.add_argument("--data", type=Path, default=Path("data"))
-    parser.add_argument("--runs", type=Path, default=Path("runs"), help="where checkpoints and logs go")
-    parser.add_argument("--minutes", type=float)
-    parser.add_argument("--vectors", help="a copy of the starting vectors, for a machine without the hub")
-    arguments = parser.parse_args()
-    recipe, run = RECIPES[arguments.model], arguments.runs / arguments.model
+def make(recipe: Recipe, data: Path, run: Path, vectors: str | None = None) -> Model:
+    """Train in the folder `run`, or go on there. `vectors` is a copy of the recipe's starting vectors."""
 
     def split(name: str, corpora: tuple[str, ...]) -> Pairs:
-        return Pairs.chain(
-            *(open_corpus(arguments.data / corpus)[name] for corpus in corpora), name=" + ".join(corpora)
-        )
+        return Pairs.chain(*(open_corpus(data / corpus)[name] for corpus in corpora), name=" + ".join(corpora))
 
-    data = {"train": split("train", recipe.training), "validation": split("validation", recipe.validation)}
-    settings = recipe.settings | ({"training.vectors": arguments.vectors} if arguments.vectors else {})
+    given = {"train": split("train", recipe.training), "validation": split("validation", recipe.validation)}
+    splits = {name: headline_pairs(pairs, recipe.mix) if recipe.mix else pairs for name, pairs in given.items()}
+    settings = recipe.settings | ({"training.vectors": vectors} if vectors else {})
     begun = (run / CHECKPOINT).exists()
     if not (begun and Checkpoint.load(run).position.finished):
-        gistill.train(data, run, minutes=arguments.minutes or recipe.minutes, settings=settings, resume=begun)
+        gistill.train(splits, run, preset=recipe.preset, settings=settings, resume=begun, **recipe.budget)
 
     # A run calibrates within its budget. A bundled model is worth doing it without a clock.
     model = Model.load(run)
     model.settings = change(model.settings, recipe.settings)
     model.network.to(choose_device())
+    if recipe.mix:
+        # What matters in a text is better told by all the editors' headlines than by those that the decoder learned.
+        refit_salience(model, given["train"], steps=model.record["step"] // 4 + 1)
     model = calibrate(model, sample(split("validation", recipe.calibration), CALIBRATION_PAIRS))
-    model.record |= {"data": data["train"].name, "terms": recipe.terms}
-    model.save(PACKAGE / arguments.model, torch.float16)
+    model.record |= {"terms": recipe.terms}
+    return model
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("model", choices=RECIPES)
+    parser.add_argument("--data", type=Path, default=Path("data"))
+    parser.add_argument("--runs", type=Path, default=Path("runs"), help="where checkpoints and logs go")
+    parser.add_argument("--out", type=Path, default=PACKAGE, help="where the model's folder goes")
+    parser.add_argument("--steps", type=int, help="in place of the recipe's budget")
+    parser.add_argument("--vectors", help="a copy of the starting vectors, for a machine without the hub")
+    arguments = parser.parse_args()
+    recipe = RECIPES[arguments.model]
+    if arguments.steps:
+        recipe = replace(recipe, budget={"steps": arguments.steps})
+    model = make(recipe, arguments.data, arguments.runs / arguments.model, arguments.vectors)
+    model.save(arguments.out / arguments.model, torch.float16)
     print(model.settings.search, model.record["scores"], sep="\n")
 
 
