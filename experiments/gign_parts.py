@@ -39,9 +39,9 @@ def main() -> None:
     rows = [
         Row(pgn, runs("pgn", {}), over=LEAD, paper=(39.60, 17.47, 36.31)),
         Row(whole, runs("global", {"model.gist": "global"}), over=pgn, paper=(40.17, 17.86, 36.92)),
-        Row(unsaid, runs("remaining", REMAINING), over=whole, paper=(41.29, 18.37, 37.91)),
+        Row(unsaid, runs("remaining", REMAINING), over=whole, also_over=[pgn], paper=(41.29, 18.37, 37.91)),
         Row(consistency, runs("consistency", CONSISTENT), over=unsaid, paper=(41.72, 19.14, 38.78)),
-        Row("+ RL", runs("rl", REWARDED), over=consistency, paper=(42.04, 19.08, 39.15)),
+        Row("+ RL", runs("rl", REWARDED), over=consistency, also_over=[pgn], paper=(42.04, 19.08, 39.15)),
         Row("ours: contrasted consistency", runs("contrast", CONTRASTED), over=unsaid),
     ]
     publish(study, rows, study.best_lead())

@@ -48,7 +48,6 @@ def main() -> None:
     unbranched = "PGN + coverage, before branching"
     pgn, whole, unsaid, consistency = "PGN + coverage", "+ global gist", "+ remaining gist", "+ consistency"
     contrast, head = "ours: contrasted consistency", "ours: + salience head"
-    keeping, rewriting = {"salience_weight": 2}, {"rewrite": True}
     rows = [
         Row(pgn, branches("pgn", {}), paper=PGN),
         Row(whole, branches("global", {"model.gist": "global"}), over=pgn, paper=(40.17, 17.86, 36.92)),
@@ -57,8 +56,6 @@ def main() -> None:
         Row("+ RL", branches("rl", rewarded), over=consistency, paper=(42.04, 19.08, 39.15)),
         Row(contrast, branches("contrast", contrasted), over=unsaid),
         Row(head, salient, over=contrast),
-        Row("ours: + read and keep drafts", salient, {"plain": False}, keeping, over=head),
-        Row("ours: + choose and shorten sentences", salient, {"plain": False}, rewriting, over=head),
         Row(unbranched, [trunk], paper=PGN),
         Row("remaining gist from the first step", [guided], searches_as=trunk, over=unbranched, paper=REMAINING_GIST),
     ]

@@ -66,8 +66,15 @@ def main() -> None:
         row(attention, "seq2seq-attention", {}, over=LEAD, paper=(30.2, 18.6, 28.1)),
         row(selective, "mls", {"model.blocks": 0}, over=attention),
         row(blocks, "mls", {"model.selective": False}, over=attention),
-        row("MLS", "mls", {}, over=attention, paper=(31.4, 19.7, 29.0)),
-        row("Transformer", "transformer", TRANSFORMERS[TUNED], over=attention, paper=(29.8, 17.3, 27.5)),
+        row("MLS", "mls", {}, over=attention, also_over=[selective, blocks], paper=(31.4, 19.7, 29.0)),
+        row(
+            "Transformer",
+            "transformer",
+            TRANSFORMERS[TUNED],
+            over=attention,
+            also_over=[LEAD],
+            paper=(29.8, 17.3, 27.5),
+        ),
     ]
     publish(study, rows)
 

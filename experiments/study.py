@@ -16,7 +16,6 @@ from typing import Any
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # as the command does
 
 from filelock import FileLock, Timeout
-from gistill.summarizing.own_writer import OwnWriter
 from probes import probe
 from torch import Tensor
 
@@ -27,6 +26,7 @@ from gistill.files.atomic import write_atomically
 from gistill.metric import Tokens
 from gistill.models.devices import choose_device
 from gistill.runtime.live import Model
+from gistill.runtime.locating import Models
 from gistill.settings import as_dict, change
 from gistill.training.checkpoint import CHECKPOINT, Checkpoint
 from gistill.training.data import sample
@@ -53,9 +53,9 @@ class Row:
     name: str
     runs: Sequence[Run | str]  # one for each seed; a string names a ready model
     options: Mapping[str, Any] = field(default_factory=lambda: {"plain": True})  # of `summarize_many`
-    search: Mapping[str, Any] = field(default_factory=dict)  # settings changed after training
     searches_as: Run | None = None  # a model whose calibrated search is taken, so that summaries are as long as its
     over: str | None = None  # the row that this one should beat
+    also_over: Sequence[str] = ()
     paper: Scores | None = None
 
 
@@ -155,8 +155,8 @@ class Study:
                 model.network.load_state_dict(_last_weights(checkpoint))
             model.network.to(choose_device(self.device))
             like = Model.load(self.train(row.searches_as)) if row.searches_as else model
-            model.settings = change(model.settings, {"search": as_dict(like.settings.search) | dict(row.search)})
-            summarizer = gistill.Summarizer(OwnWriter(model), run.name, str(model.network.device))
+            model.settings = change(model.settings, {"search": as_dict(like.settings.search)})
+            summarizer = gistill.Summarizer(Models(model.writer, run.name))
             facts = {"steps": checkpoint.position.step, "minutes": checkpoint.position.seconds / 60}
             facts |= probe(model, sample(self.splits["validation"], _PROBED_PAIRS))
         summaries = summarizer.summarize_many((pair.document for pair in self.pairs), strict=False, **row.options)

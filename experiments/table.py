@@ -16,6 +16,7 @@ from study import MEASURES, Row, Scores, Study
 from gistill.evaluation.lead import lead_baseline
 
 LEAD = "lead"  # as a row's `over`, the lead baseline
+_OF_A_GAIN = ("Over", "ROUGE-1 gain", "By seed", "Claimed", "Verdict")
 Lead = tuple[str, list[str]]  # its name and summaries
 
 
@@ -49,6 +50,7 @@ class Result:
     paper: Scores | None
     facts: dict[str, float]
     gain: Gain | None = None
+    other_gains: Sequence[Gain] = ()
 
 
 def _points(outcomes: Sequence[dict[str, Any]], measure: str = "rouge1") -> np.ndarray:
@@ -77,8 +79,11 @@ def results(study: Study, rows: Sequence[Row], lead: Lead, published_lead: Score
     found |= {row.name: _result(row.name, outcomes[row.name], row.paper) for row in rows}
     for row in rows:
         if row.over:
-            gain = _gain(_points(outcomes[row.name]), found[row.name], _points(outcomes[row.over]), found[row.over])
-            found[row.name] = replace(found[row.name], gain=gain)
+            gain, *others = (
+                _gain(_points(outcomes[row.name]), found[row.name], _points(outcomes[name]), found[name])
+                for name in (row.over, *row.also_over)
+            )
+            found[row.name] = replace(found[row.name], gain=gain, other_gains=others)
     return list(found.values())
 
 
@@ -105,7 +110,12 @@ def _cells(result: Result) -> dict[str, str]:
 
 
 def markdown(found: Sequence[Result]) -> str:
-    rows = list(map(_cells, found))
+    rows = []
+    for result in found:
+        rows.append(_cells(result))
+        for gain in result.other_gains:
+            cells = _cells(replace(result, gain=gain))
+            rows.append({column: cell if column in _OF_A_GAIN else "" for column, cell in cells.items()})
     columns = [column for column in rows[0] if any(row[column] for row in rows)]
     lines = [columns, ["---"] * len(columns), *([row[column] for column in columns] for row in rows)]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)

@@ -1,16 +1,22 @@
 """The experiments run end to end on a toy corpus, with tiny models and a few steps."""
 
 import json
+import shutil
 import sys
 
+import gign_parts
 import gign_table2
+import mls_parts
 import mls_table1
+import numpy as np
 import own_pairs
 import pytest
 import tiny
+from intervals import interval_of
 from table import Gain
 
 import gistill
+from gistill.runtime.live import Model
 
 SMALL = [f"--set={key}={value}" for key, value in (tiny.SIZES | {"training.validation_pairs": 4}).items()]
 
@@ -68,6 +74,43 @@ def test_mlss_rows_have_equal_steps_and_only_ours_copy(run, tmp_path):
     copying = {name for name, config in configs.items() if config["settings"]["model"]["copying"]}
     assert copying == {"mls-copying", "mls-gign"}
     assert configs["mls"]["record"]["pairs"] == 30
+
+
+def test_kept_scores_give_the_table_again_without_training_and_hold_no_text(run, tmp_path, monkeypatch):
+    scores = tmp_path / "scores"
+    arguments = [gign_parts, corpus(tmp_path / "orders", tiny.orders(40)), *SMALL, "--steps=1", "--seeds=1"]
+    rows = run(*arguments, "--scores", scores)
+    assert [gain["over"] for gain in rows["+ RL"]["other_gains"]] == ["PGN + coverage"]
+    kept = json.loads((scores / "rl-1-test-1000.json").read_text())
+    assert kept.keys() == {"facts", "length", "rouge1", "rouge2", "rougeLsum"}
+    assert np.mean(kept["rouge1"]) / 10 == pytest.approx(rows["+ RL"]["scores"][0])
+
+    shutil.rmtree(tmp_path / "out")
+    monkeypatch.setattr(gistill, "train", None)
+    assert run(*arguments, "--scores", scores) == rows
+    shutil.rmtree(tmp_path / "out")
+    with pytest.raises(gistill.GistillError, match="scores was begun with another steps"):
+        run(*arguments, "--scores", scores, "--steps=2")
+
+
+def test_mlss_parts_are_in_the_rows_that_name_them(run, tmp_path):
+    small = [setting for setting in SMALL if "model.blocks" not in setting]
+    run(mls_parts, corpus(tmp_path / "arrivals", tiny.arrivals(25)), *small, "--steps=1", "--seeds=1")
+
+    def parts(folder):
+        names = " ".join(Model.load(tmp_path / "out" / folder).network.state_dict())
+        return "encoder.select_" in names, "encoder.blocks." in names
+
+    folders = ["attention-1", "selective-networks-1", "self-attention-1", "MLS-1"]
+    assert list(map(parts, folders)) == [(False, False), (True, False), (False, True), (True, True)]
+
+
+@pytest.mark.parametrize(("of_seeds", "of_texts"), [(0, 5), (1, 0), (0.4, 5)])
+def test_intervals_hold_the_true_gain_whether_seeds_or_texts_vary(of_seeds, of_texts, monkeypatch):
+    monkeypatch.setattr("intervals._DRAWS", 2_000)
+    draw = np.random.default_rng(0).normal
+    trials = (draw(0, of_seeds, (3, 1)) + draw(0, of_texts, 200) + draw(1, 3, (3, 200)) for _ in range(400))
+    assert 0.9 <= np.mean([low <= 1 <= high for low, high in map(interval_of, trials)]) <= 0.99
 
 
 def test_own_pairs_are_scored_beside_the_best_lead(run, tmp_path):
