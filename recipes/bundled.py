@@ -16,17 +16,19 @@ from typing import Any
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # as the command does
 
 import torch
-from headline_pairs import Mix, headline_pairs
+from headline_pairs import headline_pairs
 from salience_refit import refit_salience
 
 import gistill
 from gistill.files import Pairs, open_corpus
 from gistill.models.devices import choose_device
 from gistill.runtime.live import Model
+from gistill.runtime.locating import Models, open_writer
 from gistill.settings import change
 from gistill.training.calibration import calibrate
 from gistill.training.checkpoint import CHECKPOINT, Checkpoint
 from gistill.training.data import sample
+from gistill.training.export import export
 
 PACKAGE = Path(__file__).parent.parent / "src" / "gistill" / "bundled"
 CALIBRATION_PAIRS = 500
@@ -41,7 +43,7 @@ class Recipe:
     budget: dict[str, Any]
     terms: tuple[str, ...]
     settings: dict[str, Any] = field(default_factory=dict)
-    mix: Mix | None = None  # of Chinese headlines
+    headlines: bool = False  # Chinese ones, which are prepared as headline_pairs.py says
 
 
 RECIPES = {
@@ -66,7 +68,7 @@ RECIPES = {
         calibration=("zh-weibo", "lcsts"),
         preset="mls",
         budget={"steps": 2600},
-        mix=Mix(),
+        headlines=True,
         settings={
             "model.vocabulary": 7000,
             "model.generated_words": 3000,
@@ -87,36 +89,55 @@ RECIPES = {
             "CCTV and China News Service openings and headlines, their publishers' copyright.",
             "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
             "The starting embeddings are Apache-2.0.",
-            "No weight learned from LCSTS or Weibo. Their validation splits helped choose the checkpoint "
-            "and the search settings.",
+            "Of these corpora's 109,799 pairs, the decoder learned the 61,358 headlines that their text supports and "
+            "that follow its order. For 19,200 others it learned the closest stretch of the text instead. Those with a "
+            "hedge or a denial count twice. The salience head was then fitted again, to all the original headlines.",
+            "No weight learned from LCSTS or Weibo. Their validation splits chose the recipe and the search settings.",
         ),
     ),
 }
 
 
-def make(recipe: Recipe, data: Path, run: Path, vectors: str | None = None) -> Model:
+def pairs_of(data: Path, corpora: tuple[str, ...], split: str) -> Pairs:
+    return Pairs.chain(*(open_corpus(data / corpus)[split] for corpus in corpora), name=" + ".join(corpora))
+
+
+def trained(recipe: Recipe, data: Path, run: Path, vectors: str | None) -> Model:
     """Train in the folder `run`, or go on there. `vectors` is a copy of the recipe's starting vectors."""
-
-    def split(name: str, corpora: tuple[str, ...]) -> Pairs:
-        return Pairs.chain(*(open_corpus(data / corpus)[name] for corpus in corpora), name=" + ".join(corpora))
-
-    given = {"train": split("train", recipe.training), "validation": split("validation", recipe.validation)}
-    splits = {name: headline_pairs(pairs, recipe.mix) if recipe.mix else pairs for name, pairs in given.items()}
+    given = {
+        "train": pairs_of(data, recipe.training, "train"),
+        "validation": pairs_of(data, recipe.validation, "validation"),
+    }
+    splits = {name: headline_pairs(pairs) for name, pairs in given.items()} if recipe.headlines else given
     settings = recipe.settings | ({"training.vectors": vectors} if vectors else {})
     begun = (run / CHECKPOINT).exists()
     if not (begun and Checkpoint.load(run).position.finished):
         gistill.train(splits, run, preset=recipe.preset, settings=settings, resume=begun, **recipe.budget)
-
-    # A run calibrates within its budget. A bundled model is worth doing it without a clock.
     model = Model.load(run)
     model.settings = change(model.settings, recipe.settings)
     model.network.to(choose_device())
-    if recipe.mix:
+    if recipe.headlines:
         # What matters in a text is better told by all the editors' headlines than by those that the decoder learned.
         refit_salience(model, given["train"], steps=model.record["step"] // 4 + 1)
-    model = calibrate(model, sample(split("validation", recipe.calibration), CALIBRATION_PAIRS))
-    model.record |= {"terms": recipe.terms}
     return model
+
+
+def publish(model: Model, recipe: Recipe, data: Path, folder: Path) -> None:
+    """A run calibrates within its budget. A bundled model is worth doing it without a clock."""
+    pairs = sample(pairs_of(data, recipe.calibration, "validation"), CALIBRATION_PAIRS)
+    model.save(folder, torch.float16)
+    export(folder)
+    writer = open_writer(folder)
+    model = calibrate(model, pairs, writer=writer)
+    if recipe.headlines:
+        # The card scores it as the package runs it: choosing among headlines that are built from the text's clauses.
+        as_bundled = replace(writer, headline_up_to=Models().writer("Chinese").traits.headline_up_to)
+        settled = replace(model, settings=change(model.settings, {"search.calibrate": False}))
+        model.record = calibrate(settled, pairs, writer=as_bundled).record
+    del model.record["scores"]["the bundled model"]  # which this one is to be
+    model.record |= {"terms": recipe.terms}
+    model.save(folder, torch.float16)
+    print(model.settings.search, model.record["scores"], sep="\n")
 
 
 def main() -> None:
@@ -131,9 +152,8 @@ def main() -> None:
     recipe = RECIPES[arguments.model]
     if arguments.steps:
         recipe = replace(recipe, budget={"steps": arguments.steps})
-    model = make(recipe, arguments.data, arguments.runs / arguments.model, arguments.vectors)
-    model.save(arguments.out / arguments.model, torch.float16)
-    print(model.settings.search, model.record["scores"], sep="\n")
+    model = trained(recipe, arguments.data, arguments.runs / arguments.model, arguments.vectors)
+    publish(model, recipe, arguments.data, arguments.out / arguments.model)
 
 
 if __name__ == "__main__":

@@ -1,26 +1,52 @@
 #!/usr/bin/env bash
-# On a machine with a GPU: check the CUDA path, train and score both bundled models, and run the papers' tables.
+# Check the device, train the bundled Chinese model, and test the papers' claims. Everything goes under OUT.
 #
-#   recipes/gpu.sh DATA [MINUTES]
+#   recipes/gpu.sh DATA OUT [PART...]      the parts are check, zh and claims; all by default
 #
-# Without the hub, bring the files that `python recipes/vectors.py data` writes.
+# It also runs without a GPU, in many core-hours. The same command goes on after a stop.
+# JOBS is how many processes share the device, and STEPS=2 makes a trial of it all.
+# Without the hub, bring data/en.vec.gz and data/zh.vec.gz, which recipes/vectors.py writes.
 set -euo pipefail
+data=$(realpath "$1") out=$(realpath -m "$2") jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
+shift 2
+(($#)) || set -- check zh claims
 cd "$(dirname "$0")/.."
-data=$1 minutes=${2:-6}
+export OMP_NUM_THREADS=1
 
-pytest tests/training/test_train.py -k gpu
+vectors() {
+  mkdir -p data
+  [ -f data/en.vec.gz ] || python recipes/vectors.py sentence-transformers/all-MiniLM-L6-v2 data/en.vec.gz "$data/dialogsum"
+  [ -f data/zh.vec.gz ] ||
+    python recipes/vectors.py google-bert/bert-base-chinese data/zh.vec.gz "$data"/{zh-baidu,zh-cctv,zh-chinanews,csl} --size 192
+}
 
-for model in en zh; do
-  vectors=()
-  [ -f "data/$model.vec.gz" ] && vectors=(--vectors "data/$model.vec.gz")
-  python recipes/bundled.py "$model" --data "$data" --minutes "$minutes" "${vectors[@]}" &
-  jobs+=($!)
+check() {
+  python recipes/check_device.py "$data" --jobs "$jobs"
+  python -m pytest -q tests/training/test_replay.py
+}
+
+zh() {
+  vectors
+  python recipes/bundled.py zh --data "$data" --runs "$out/runs" --out "$out" --vectors data/zh.vec.gz ${STEPS:+--steps "$STEPS"}
+}
+
+claims() {
+  vectors
+  local each=(--jobs "$jobs" ${STEPS:+--steps "$STEPS" --limit 4 --seeds 1})
+  python experiments/gign_parts.py "$data/dialogsum" --out "$out/gign-parts" --vectors data/en.vec.gz "${each[@]}"
+  python experiments/mls_parts.py "$data/csl" --out "$out/mls-parts" --vectors data/zh.vec.gz "${each[@]}"
+}
+
+# Processes take turns on a GPU, unless NVIDIA's Multi-Process Service lets them run at once. This one ends with the job.
+if [ -z "${CUDA_MPS_PIPE_DIRECTORY:-}" ] && command -v nvidia-cuda-mps-control >/dev/null; then
+  CUDA_MPS_PIPE_DIRECTORY=$(mktemp -d)
+  export CUDA_MPS_PIPE_DIRECTORY CUDA_MPS_LOG_DIRECTORY=$CUDA_MPS_PIPE_DIRECTORY
+  nvidia-cuda-mps-control -d && trap 'echo quit | nvidia-cuda-mps-control' EXIT
+fi
+
+for part; do
+  case $part in
+    check | zh | claims) "$part" ;;
+    *) echo "error: there is no part \"$part\". Choose from check, zh and claims." >&2 && exit 2 ;;
+  esac
 done
-for job in "${jobs[@]}"; do wait "$job"; done
-
-python benchmarks/quality.py "$data" news papers chinese
-
-# Both go on where they stopped, so a short lease loses nothing.
-python experiments/gign_table2.py "$data/cnndm" --out runs/gign &
-python experiments/mls_table1.py "$data/lcsts" --more "$data"/zh-* --out runs/mls
-wait $!

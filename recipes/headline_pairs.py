@@ -7,8 +7,8 @@ So it learns from the headlines that follow their text, and for the others from 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from pathlib import Path
 
 import regex
 import rjieba
@@ -24,14 +24,10 @@ _MARKS = regex.compile(r"\W")
 _STRETCH_CHARS = range(9, 31)
 _OPENER = regex.compile(rf"{_PAUSE.pattern}|[：称讯]|[\d今昨明近][日天晚]|[上下中]午|表示|显示|指出|认为|获悉|宣布")
 _LEADS_ON = ("称", "说", "表示", "显示", "指出", "认为", "强调", "宣布", "报道", "介绍", "后", "时", "中", "以来")
-_NO_SUBJECT_TAGS = ("v", "d", "c", "p", "u", "f", "r")  # verb, adverb, conjunction, preposition, particle, place, pronoun
-
-
-@dataclass(frozen=True)
-class Mix:
-    least_support: float = 0.55
-    most_leaps: int = 0
-    least_match: float = 0.4  # of a stretch with the headline that it replaces
+# A verb, adverb, conjunction, preposition, particle, direction or pronoun.
+_NO_SUBJECT_TAGS = ("v", "d", "c", "p", "u", "f", "r")
+_LEAST_SUPPORT, _MOST_LEAPS = 0.55, 1
+_LEAST_MATCH = 0.4  # of a stretch with the headline that it replaces
 
 
 def leaps(text: str, headline: str) -> int:
@@ -79,20 +75,22 @@ def best_stretch(text: str, headline: str) -> tuple[float, str]:
     return 0.0, ""
 
 
-def target_for(text: str, headline: str, mix: Mix) -> str | None:
+def target_for(text: str, headline: str) -> str | None:
     # A rumour and its denial stand far apart, and the headline needs both.
-    if support(text, headline) >= mix.least_support and (denies(text) or leaps(text, headline) <= mix.most_leaps):
+    if support(text, headline) >= _LEAST_SUPPORT and (denies(text) or leaps(text, headline) <= _MOST_LEAPS):
         return headline
     match, stretch = best_stretch(text, headline)
-    return stretch if match >= mix.least_match else None
+    return stretch if match >= _LEAST_MATCH else None
 
 
-def _taught(pairs: Iterable[Pair], mix: Mix) -> Iterator[Pair]:
+def _taught(pairs: Iterable[Pair]) -> Iterator[Pair]:
     for pair in pairs:
-        if target := target_for(pair.document, pair.summary, mix):
+        if target := target_for(pair.document, pair.summary):
             # Few headlines show how a hedge or a denial is kept, so those count twice.
             yield from [Pair(pair.document, target)] * (2 if qualifiers_kept(pair.document, target) else 1)
 
 
-def headline_pairs(pairs: Pairs, mix: Mix) -> Pairs:
-    return Pairs(pairs.name, lambda skipped: _taught(pairs.read(skipped), mix), lambda: [pairs.fingerprint, mix])
+def headline_pairs(pairs: Pairs) -> Pairs:
+    # Tokenized corpora are cached by this identity, which has to change with the rules.
+    rules = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("headline_*.py"))]
+    return Pairs(pairs.name, lambda skipped: _taught(pairs.read(skipped)), lambda: [pairs.fingerprint, rules])

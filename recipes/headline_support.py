@@ -58,4 +58,6 @@ def support(text: str, headline: str) -> float:
     if len(words) < 2 or not known.issuperset(facts) or not all(qualifiers_kept(text, headline)):
         return 0.0
     pairs = list(pairwise(words))
-    return (sum(map(known.__contains__, words)) / len(words) + sum(map(known_pairs.__contains__, pairs)) / len(pairs)) / 2
+    return (
+        sum(map(known.__contains__, words)) / len(words) + sum(map(known_pairs.__contains__, pairs)) / len(pairs)
+    ) / 2

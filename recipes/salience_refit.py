@@ -5,8 +5,8 @@ import torch
 
 from gistill.files import Pairs
 from gistill.models.batch import collate
-from gistill.runtime.live import Model
 from gistill.models.salience import salience_loss
+from gistill.runtime.live import Model
 from gistill.training.batches import BatchOrder
 from gistill.training.corpus import load_corpus
 
