@@ -139,7 +139,9 @@ class Study:
             begun = (folder / CHECKPOINT).exists()
             if not (begun and Checkpoint.load(folder).position.finished):
                 print(f"Training {run.name}", file=sys.stderr)
-                arguments = {**run.arguments, **init, "settings": run.arguments.get("settings", {}) | self.changes}
+                to_the_end = {"training.patience": 0} if run.last_weights else {}  # so that rows get equal steps
+                settings = run.arguments.get("settings", {}) | to_the_end | self.changes
+                arguments = {**run.arguments, **init, "settings": settings}
                 gistill.train(
                     run.data() if run.data else self.data, folder, resume=begun, device=self.device, **arguments
                 )

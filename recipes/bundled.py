@@ -82,6 +82,7 @@ RECIPES = {
             "training.batch_size": 128,
             "training.learning_rate": 3e-3,
             "training.validation_pairs": 128,
+            "training.patience": 0,
             "training.vectors": "google-bert/bert-base-chinese",
         },
         terms=(
@@ -90,9 +91,10 @@ RECIPES = {
             "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
             "The starting embeddings are Apache-2.0.",
             "Of these corpora's 109,799 pairs, the decoder learned the 61,358 headlines that their text supports and "
-            "that follow its order. For 19,200 others it learned the closest stretch of the text instead. Those with a "
-            "hedge or a denial count twice. The salience head was then fitted again, to all the original headlines.",
-            "No weight learned from LCSTS or Weibo. Their validation splits chose the recipe and the search settings.",
+            "that mostly follow its order. For 19,200 others it learned the closest stretch of the text instead. "
+            "Those with a hedge or a denial count twice. The salience head was then fitted to all the headlines.",
+            "No weight learned from LCSTS or Weibo. Their validation splits chose the recipe and the search settings. "
+            "The scores below are on those, as the package runs it: choosing among headlines built from clauses.",
         ),
     ),
 }

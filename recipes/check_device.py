@@ -1,4 +1,4 @@
-"""Check that a device trains every preset, resumes, cleans and summarizes. It takes under a minute on a GPU.
+"""Check that a device trains every preset, resumes, cleans and summarizes.
 
 python recipes/check_device.py data --device cuda --jobs 16
 """
@@ -25,7 +25,13 @@ from gistill.settings import PRESETS
 from gistill.training.checkpoint import CHECKPOINT, Checkpoint
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-BRIEF = {"training.batch_size": 8, "training.validation_pairs": 2, "search.calibrate": False, "model.target_tokens": 16}
+BRIEF = {
+    "training.batch_size": 8,
+    "training.validation_pairs": 2,
+    "training.patience": 0,
+    "search.calibrate": False,
+    "model.target_tokens": 16,
+}
 Check = Callable[[Path, Path, str], None]  # of the corpora's folder, a new folder and the device
 
 
