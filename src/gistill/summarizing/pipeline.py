@@ -15,6 +15,7 @@ from gistill.summarizing.choose import choose
 from gistill.summarizing.keep import Kept, keep
 from gistill.summarizing.results import chosen_summary, unchanged_summary, with_origins, written_summary
 from gistill.summarizing.salience import Salience
+from gistill.summarizing.seats import seating_of
 from gistill.summarizing.summary import Summary
 from gistill.summarizing.task import Task, plan
 from gistill.summarizing.weigh import weigh
@@ -62,7 +63,10 @@ def _as_a_whole(task: Task, models: Models, weighed: Callable[[], Salience]) -> 
         return written_summary(text, prompt.sentences, checker, read=prompt.share)
 
     salience = weighed()
-    kept = Kept(unused=task.source.story)
+    seating = seating_of(task, salience)
+    if seating.seats and writer.traits.headline_up_to and not (task.options.headline or task.options.abstractive):
+        return chosen_summary(task, choose(task, salience))  # A short meeting or thread is no post to headline.
+    kept = Kept(unused=[each for place, each in enumerate(task.source.story) if place not in seating.barred])
     while kept.unused:
         prompt = excerpt(task, writer, salience, kept.unused, kept.text)
         drafts = yield prompt

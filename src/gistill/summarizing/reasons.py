@@ -8,12 +8,13 @@ import numpy as np
 from gistill.summarizing.choose import Choice
 from gistill.summarizing.lines import LINE_COST, Refusal, worth_of
 from gistill.summarizing.salience import Salience, expected_rouge
+from gistill.summarizing.seats import Bar, Claim
 from gistill.summarizing.source import Sentence, Source
 from gistill.summarizing.task import Task
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.roots import root_of
 
-Outcome = Literal["chosen", "notice", "not prose", "too long", "outranked", "section left out"] | Refusal
+Outcome = Literal["chosen", "notice", "not prose", "too long", "outranked", "section left out"] | Refusal | Bar
 
 _WORDS_NAMED = 6
 
@@ -47,6 +48,7 @@ class Pick:
     new_words: list[str]  # that most of its gain came from
     unsaid: float  # the share of the source's salience that was then left
     unsaid_words: list[str]  # that had most of it
+    claim: Claim | None = None  # why it had a seat, whatever its score
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,11 @@ def reasons_for(choice: Choice, task: Task, salience: Salience) -> Reasons:
         left, total, length = offers.after(place, unsaid), total + gain, length + line.size
         score, share = expected_rouge(total, length, choice.room.reference_words), salience.share_of(left)
         number = source.story[place].number
-        picks.append(Pick(number, gain, score, leading_words(unsaid - left), share, leading_words(left)))
+        picks.append(
+            Pick(
+                number, gain, score, leading_words(unsaid - left), share, leading_words(left), choice.claims.get(place)
+            )
+        )
         unsaid = left
 
     chosen: dict[int, Outcome] = {pick.number: "chosen" for pick in choice.picks}
@@ -82,7 +88,7 @@ def reasons_for(choice: Choice, task: Task, salience: Salience) -> Reasons:
         if (at := places.get(sentence.number)) is None:
             ratings.append(Rating(*where, 0.0, 0.0, None, "notice" if sentence.is_prose else "not prose"))
             continue
-        outcome = chosen.get(at) or choice.refused.get(at) or _why_never_ahead(sentence, task)
+        outcome = chosen.get(at) or choice.barred.get(at) or choice.refused.get(at) or _why_never_ahead(sentence, task)
         doubt = choice.judged[at].doubt if at in choice.judged else None
         ratings.append(Rating(*where, gains[at], gains_left[at], doubt, outcome, float(salience.standing[at])))
     return Reasons(ratings, picks)

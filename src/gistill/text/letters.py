@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gistill.text.dates import Date, date_in
 from gistill.text.lines import Line, claim
 from gistill.text.patterns import Lazy
 from gistill.text.wrapping import is_finished
-
-Date = tuple[int, int, int, int]  # year, month, day, minute of the day
 
 _FIELD = Lazy(
     r"(?i)\*{0,2}(?:(?P<sender>from|von|de|发件人|寄件者)|(?P<sent>sent|gesendet|envoyé|发送时间)|(?P<date>date|datum|日期|时间)"
@@ -20,16 +19,6 @@ _SEPARATOR = Lazy(
 )
 _WROTE = Lazy(r"(?:(?:On|Le|Am|El|在) ?.*\d.*|.*@.*)(?:wrote|writes|a écrit|schrieb.*|escribió|写道|寫道) ?[:：]$")
 _REPLY = Lazy(r"(?i)[:：]\W*(?:re|aw|回复|答复) ?[:：]")
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_DAYS = (
-    Lazy(r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)"),
-    Lazy(rf"\b(?P<day>\d\d?)(?:\w\w)?\.?[ -]{_MONTH},?[ -](?P<year>\d{{4}})"),
-    Lazy(rf"\b{_MONTH} (?P<day>\d\d?)(?:\w\w)?,? (?P<year>\d{{4}})"),
-    Lazy(r"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})"),
-    Lazy(r"\b(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>\d{4})"),
-)
-_TIME = Lazy(r"(下午|晚上)? ?(\d\d?):(\d\d)(?::\d\d)?\s?([ap]m)?")
 _GREETING = Lazy(
     r"(?:(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening)|greetings|bonjour|hallo|sehr geehrter?|hola)"
     r"(?:,? (?:all|everyone|everybody|team|folks|both|there|again|and|colleagues|[A-Z][\w.'-]*)){0,5}[,:!.]?"
@@ -63,11 +52,11 @@ def header_at(lines: Sequence[Line], at: int) -> Header | None:
     if _SEPARATOR.match(text):
         return (_fields(lines, at + 1) or Header(at + 1, True))._replace(introduces_quote=True)
     if _WROTE.match(text):
-        return Header(at + 1, True, _date(text))
+        return Header(at + 1, True, date_in(text))
     if text.startswith(("On ", "Le ", "Am ")) and at + 1 < len(lines) and not is_finished(text):
         following = lines[at + 1].text
         if len(following) < 80 and not following.startswith(text[:3]) and _WROTE.match(f"{text} {following}"):
-            return Header(at + 2, True, _date(text))
+            return Header(at + 2, True, date_in(text))
     return _fields(lines, at)
 
 
@@ -88,23 +77,7 @@ def _fields(lines: Sequence[Line], first: int) -> Header | None:
         "to" in fields and "subject" in fields
     ):
         return None
-    return Header(end, "sent" in fields, _date(dated), bool(_REPLY.search(fields.get("subject", ""))))
-
-
-def _date(text: str) -> Date | None:
-    text = text.lower()
-    if not (found := next(filter(None, (pattern.search(text) for pattern in _DAYS)), None)):
-        return None
-    month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"]) + 1
-    day, minute = int(found["day"]), 0
-    if month > 12:
-        month, day = day, month
-    if time := _TIME.search(text):
-        hour = int(time[2])
-        if time[1] or time[4]:
-            hour = hour % 12 + 12 * (time[4] != "am")
-        minute = hour * 60 + int(time[3])
-    return int(found["year"]), month, day, minute
+    return Header(end, "sent" in fields, date_in(dated), bool(_REPLY.search(fields.get("subject", ""))))
 
 
 def is_letter(lines: Sequence[Line]) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from gistill.text.letters import Date, find_courtesies, header_at, is_letter
+from gistill.text.dates import Date
+from gistill.text.letters import find_courtesies, header_at, is_letter
 from gistill.text.lines import Line, claim
 from gistill.text.tokens import words_of
 

@@ -8,7 +8,7 @@ from math import ceil
 from typing import Any
 
 from gistill.summarizing import Span
-from gistill.summarizing.reasons import Rating, Reasons
+from gistill.summarizing.reasons import Pick, Rating, Reasons
 
 _SHADES, _RIVALS = 4, 8
 # For each outcome, its label and what it means.
@@ -19,12 +19,24 @@ _WORDING = {
     "section left out": ("Section left out", "Its section had no room in the length, or nothing on the focus."),
     "too long": ("Too long", "On its own it is over the length that was asked for."),
     "outranked": ("Outranked", "Others had more to add, until the summary was complete."),
-    "section left out": ("Section left out", "Its section is back matter or off the topic, or had no room."),
+    "superseded": ("Superseded", "A later report or mail corrects it."),
+    "back matter": ("Back matter", "It stands among a paper's thanks, declarations or references."),
     "repeats": ("Repeats", "It says much the same as a chosen sentence."),
     "leans back": ("Leans back", "It needs an earlier sentence that is not in the summary."),
     "reads badly": ("Reads badly", "On its own it is a fragment, or tells a reader nothing."),
     "no room": ("No room", "It does not fit in the length that was left."),
     "adds too little": ("Adds too little", "What it has left to say is not worth its length."),
+}
+_CLAIMS = {
+    "decision": "the decision in which the meeting ends",
+    "proposal": "the proposal that the meeting accepts",
+    "change": "the latest change of plan",
+    "last mail": "the thread's last word",
+    "latest": "a correction of an earlier report",
+    "language": "a line for its language's part of the text",
+    "aim": "the paper's aim",
+    "method": "the paper's method",
+    "finding": "the paper's finding",
 }
 
 
@@ -46,6 +58,10 @@ class Verdicts:
     def sentence_of(self, span: Span) -> int:
         place = span.document, span.source_start
         return bisect_right(self.reasons.ratings, place, key=lambda rating: (rating.document, rating.start)) - 1
+
+    def claim_of(self, pick: Pick) -> str:
+        """What gave it a seat, if anything but its score did."""
+        return _CLAIMS[pick.claim] if pick.claim else ""
 
     def shades(self) -> list[int]:
         """Each sentence's score beside the highest, in a few steps."""
