@@ -1,13 +1,18 @@
 """Lines that a reader must get, whatever their scores."""
 
 import pytest
-from structured import MEETINGS, REPORTS, THREADS, mail, thread
+import structured
+import structured_more
+from structured import mail, thread
 
 import gistill
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.trace import trace
 from gistill.views.explanation import explanation_page
 
+MEETINGS = structured.MEETINGS | structured_more.MEETINGS
+THREADS = structured.THREADS | structured_more.THREADS
+REPORTS = structured.REPORTS | structured_more.REPORTS
 LENGTHS = [{}, {"sentences": 1}, {"sentences": 2}, {"sentences": 4}, {"max_words": 45}]
 
 

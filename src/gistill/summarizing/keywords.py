@@ -107,7 +107,9 @@ def _windows(stretch: Stretch) -> Iterator[tuple[int, int]]:
     units = stretch.units
     for first in range(len(units)):
         for end in range(first + 1, min(first + _MOST_UNITS, len(units)) + 1):
-            if not all(unit.is_common for unit in units[first:end]):
+            # A word before a name only describes it, as "former" does.
+            describes = units[end - 1].is_name and not units[first].is_name and not is_cjk(units[first].key)
+            if not (describes or all(unit.is_common for unit in units[first:end])):
                 yield first, end
 
 

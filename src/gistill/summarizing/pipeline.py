@@ -16,7 +16,7 @@ from gistill.summarizing.keep import Kept, keep
 from gistill.summarizing.results import chosen_summary, unchanged_summary, with_origins, written_summary
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.seats import seating_of
-from gistill.summarizing.summary import Summary
+from gistill.summarizing.summary import Section, Summary
 from gistill.summarizing.task import Task, plan
 from gistill.summarizing.weigh import weigh
 from gistill.summarizing.write import Prompt, excerpt, opening, write
@@ -29,9 +29,11 @@ def stages(documents: Sequence[str | Part], models: Models, options: Options) ->
     """From documents to their summary. To write, it yields a prompt and is sent the drafts."""
     task = plan(documents, models, options)
     weighed = cache(partial(weigh, task, models))
-    by_section = options.by_section and task.source.story
-    summary = yield from (_by_section if by_section else _as_a_whole)(task, models, weighed)
-    if options.keywords and task.source.story:
+    if not task.wanted_words:  # It has no words.
+        summary = unchanged_summary(task)
+        return replace(summary, sections=[Section("", summary.text)] * (options.by_section and bool(summary.text)))
+    summary = yield from (_by_section if options.by_section else _as_a_whole)(task, models, weighed)
+    if options.keywords:
         from gistill.summarizing.keywords import keywords_of
 
         summary = replace(summary, keywords=keywords_of(task.source, weighed(), options.keywords))
@@ -64,7 +66,8 @@ def _as_a_whole(task: Task, models: Models, weighed: Callable[[], Salience]) -> 
 
     salience = weighed()
     seating = seating_of(task, salience)
-    if seating.seats and writer.traits.headline_up_to and not (task.options.headline or task.options.abstractive):
+    is_talk = seating.seats or task.source.story[-1].speaker
+    if is_talk and writer.traits.headline_up_to and not (task.options.headline or task.options.abstractive):
         return chosen_summary(task, choose(task, salience))  # A short meeting or thread is no post to headline.
     kept = Kept(unused=[each for place, each in enumerate(task.source.story) if place not in seating.barred])
     while kept.unused:

@@ -147,5 +147,5 @@ class Sections:
             if options.ratio == 1 == whole.options.ratio
             else replace(task.limit, words=min(task.limit.words, words))
         )
-        if source.story:
+        if task.wanted_words:  # or else it has no words
             yield replace(task, way="choose" if task.way == "unchanged" else task.way, limit=limit)

@@ -40,7 +40,7 @@ class Task:
 def plan(documents: Sequence[str | Part], models: Models, options: Options) -> Task:
     characters = sum(len(text_of(document)) for document in documents)
     check_document_size(characters, "the input")
-    return task_of(Source.of(documents), models, options, characters)
+    return task_of(Source.of(documents), models, options, characters + len(documents) - 1)  # a line end between two
 
 
 def task_of(source: Source, models: Models, options: Options, characters: int) -> Task:

@@ -8,10 +8,10 @@ from gistill.text.dates import MONTH, WEEKDAY
 from gistill.text.patterns import Lazy
 
 CHANGE = Lazy(
-    r"\b(?:cancel|postpon|resched|call\w* (?:\w+ ){0,3}off|(?:is|are|'s) off\b|scrap|shelv|abandon|on hold|back on\b"
-    r"|defer|suspend|(?:not|n't|no longer) (?:be |going to )?(?:go(?:ing)? ahead|tak\w+ place|happen|held|hold)"
-    r"|put (?:\w+ )?(?:off|back)\b)|取消|推迟|延期|延后|顺延|改期|暂停|暂缓|停办|叫停|作罢|不再举|不[办开搞去]了|照常"
-    r"|恢复"
+    r"\b(?:cancel|postpon|resched|call\w* (?:\w+ ){0,3}off|(?:is|are|'s) off\b|scrap|pull\w* the plug|shelv|abandon"
+    r"|on hold|back on\b|defer|suspend|(?:not|n't|no longer) (?:be |going to )?(?:go(?:ing)? ahead|tak\w+ place|happen"
+    r"|held|hold)|put (?:\w+ )?(?:off|back)\b)|取消|推迟|延期|延后|顺延|改期|暂停|暂缓|停办|叫停|作罢|不再举"
+    r"|不[办开搞去]了|照常|恢复"
 )
 _MOVE = Lazy(
     r"\b(?:mov(?:e|ed|es|ing)|postpon|resched|push|shift|switch|relocat|delay|br\w+ (?:\w+ )?forward|instead|chang"
@@ -19,6 +19,9 @@ _MOVE = Lazy(
     r"|推迟|延期|调整|变更"
 )
 _NEGATION = Lazy(r"\b(?:not|no|cannot|unable)\b|n't|[不没无]")
+_NEWS = Lazy(
+    r"\b(?:we|no|not|please|decided|everyone)\b|n't|我们|大家|决定|[不请]"
+)  # rather than how the writer heard it
 _REGRET = Lazy(r"\b(?:unfortunately|sorry|afraid|regret|bad news|apolog)|抱歉|遗憾|不好意思")
 _SUPPOSED = Lazy(r"[?？]$|\b(?:if|unless|in case|might|may have|should we|cancellation (?:fee|policy))\b|如果|万一|若")
 _ACKNOWLEDGING = Lazy(
@@ -45,7 +48,9 @@ def last_word(mails: Sequence[Account]) -> Seating:
             if at == telling[-1][0]:
                 return seating
             break
-    return seating + Seating([Seat("last mail", _places(telling[-1][1]), is_owed=not seating.seats)])
+    said = telling[-1][1]
+    news = [each for each in said if _NEWS.search(each.text) or _times(each)] or said
+    return seating + Seating([Seat("last mail", _places(news), is_owed=not seating.seats)])
 
 
 def change_of_plan(changes: list[Statement], said: list[Statement], earlier: Sequence[Account]) -> Seating:
@@ -89,7 +94,11 @@ def _changes(said: list[Statement], earlier: Sequence[Account], is_last: bool) -
     plan = earlier[0].content
     signs = [
         [each for each in stated if CHANGE.search(each.text)],
-        [each for each in stated if _MOVE.search(each.text) and (_times(each) or each.content & plan)],
+        [
+            each
+            for each in stated
+            if _MOVE.search(each.text) and (_times(each) or each.content & plan or "instead" in each.text)
+        ],
     ]
     if is_last:
         regrets = any(_REGRET.search(each.text) for each in said)

@@ -26,6 +26,7 @@ _HEARSAY = Lazy(
     r"|网传|计划"
 )
 _OUTRIGHT = Lazy(r"\b(?:revis|correct|toll\b|(?:up|down) from|den(?:y|ie)|untrue)|更正|修正|[升增降]至|否认|辟谣|不实")
+_DISTINCT = 100  # a smaller figure may recur by chance
 _OPENING = 2  # statements
 _BRIEF = 10  # statements of a report that has only one thing to deny
 _MOST_HELD = 12  # for each word, so that time grows no faster than the input
@@ -113,7 +114,10 @@ def _successor_of(withdrawn: Figure, given: Sequence[Figure]) -> Figure | None:
 def _is_restated(withdrawn: Figure, old: Figure) -> bool:
     counts_another = withdrawn.counted and old.counted and root_of(withdrawn.counted) != root_of(old.counted)
     is_same_matter = (
-        withdrawn.statement.content & old.statement.content or old.toll or CORRECTION.search(withdrawn.statement.text)
+        withdrawn.statement.content & old.statement.content
+        or old.toll
+        or old.value >= _DISTINCT
+        or CORRECTION.search(withdrawn.statement.text)
     )
     return withdrawn.kind == old.kind and not counts_another and bool(is_same_matter)
 

@@ -16,9 +16,9 @@ from gistill.text.roots import root_of
 from gistill.text.tokens import tokenize
 
 CORRECTION = Lazy(
-    r"\b(?:revis|correct|updated?\b|amend|recount|in fact|actually|(?:is|are) now|now (?:stand|put|expect|estimat|say)"
-    r"|rather than|(?:up|down) from)|\b(?:r[io]sen?|climbed|raised|lowered|fallen|cut) to\b|更正|修正|订正|核实"
-    r"|[上下]调|[升增降]至|[升增][加高]?到|实为|实际|最新|最终|调整"
+    r"\b(?:revis|correct|updated?\b|amend|recount|in fact|actually|(?:is|are|has|have) now|now (?:stand|put|expect"
+    r"|estimat|say)|rather than|(?:up|down) from)|\b(?:r[io]sen?|climbed|raised|lowered|fallen|cut) to\b|更正|修正|订正"
+    r"|核实|[上下]调|[升增降]至|[升增][加高]?到|实为|实际|最新|最终|调整"
 )
 _CLAUSE_END = Lazy(r"[,，](?!\d{3})|[;；、。()（）—]|:\s|\b(?:and|but|while|with|after|including)\b")
 _WITHDRAWN_BEFORE = Lazy(

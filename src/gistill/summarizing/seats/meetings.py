@@ -20,8 +20,8 @@ _VERDICT = Lazy(
     r"|ahead with)|stick(?:ing)? with)|final (?:call|word|answer)|(?:that|it|this)(?:'s| is) (?:final|the plan|a deal"
     r"|what we'll do)|my call|so be it|lock (?:it|that) in)\b|^(?:\S+ ){0,3}(?!that|what|yeah|yes|think|where|but|and"
     r"|how)\w{3,} (?:it is|wins)(?:,? then)? ?[.!]|(?<![个的所就么])决定(?![了性的于])|决议|(?<![决一肯确])定了|定下"
-    r"|敲定|拍板|就这么[办定做]|就这样[办定]|就按|就定|结论[是：]|批准|采纳|一致(?:同意|通过)|(?:表决|投票|全票"
-    r"|原则)通过|通过[了。，！]"
+    r"|敲定|拍板|就这么[办定做]|就这样[办定]|就按|[按照].{0,6}(?:说的|方案|意见|建议|思路|提的)[来办做执]|就定"
+    r"|结论[是：]|批准|采纳|一致(?:同意|通过)|(?:表决|投票|全票|原则)通过|通过[了。，！]"
 )
 _COMMITMENT = Lazy(
     r"\b(?:we(?:'ll| will| shall| won't|(?:'re| are) (?:not )?(?:\w+ing|gonna))|let's|let us|from now on|effective)\b"
