@@ -94,6 +94,15 @@ def test_any_sentence_tells_how_it_fared(browser, show):
     assert f"Score {score_of(reasons.ratings[loser])}" in texts(browser, ".figure")
 
 
+def test_a_line_that_was_kept_whatever_its_score_says_so(browser, show):
+    traced = chosen([TOWER], sentences=1)
+    picks = [replace(pick, claim="decision") for pick in traced.reasons.picks]
+    show(replace(traced, reasons=replace(traced.reasons, picks=picks)))
+
+    point_at(browser, one(browser, ".line"))
+    assert "Whatever its score, it is kept as the decision" in one(browser, ".facts").text
+
+
 def test_the_keyboard_walks_chosen_lines(browser, show):
     lines = show(chosen([TOWER], max_words=70)).summary.text.splitlines()
 

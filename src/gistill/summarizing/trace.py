@@ -54,7 +54,7 @@ def trace(summarizer: Summarizer, documents: Text | Sequence[str | Part], summar
         author, reasons = "extractive", reasons_for(choice, task, salience)
     elif summary.made == "written":
         author = "hub"
-        if network := models.writer(task.script).network:
+        if network := models.asked_for(task.options).writer(task.script).network:
             author, settings, passes = "own", network.settings.model, passes_of(network, texts, summary)
     script, sentences = task.script or None, len(task.source.sentences)
     return Trace(texts, summary, summarizer.name, author, script, sentences, reasons, settings, passes)

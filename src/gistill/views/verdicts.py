@@ -61,7 +61,7 @@ class Verdicts:
 
     def claim_of(self, pick: Pick) -> str:
         """What gave it a seat, if anything but its score did."""
-        return _CLAIMS[pick.claim] if pick.claim else ""
+        return _CLAIMS.get(pick.claim, pick.claim) if pick.claim else ""
 
     def shades(self) -> list[int]:
         """Each sentence's score beside the highest, in a few steps."""
@@ -87,7 +87,12 @@ class Verdicts:
             "outcomes": list(map(wording, outcomes)),
             "ratings": [[outcomes.index(rating.outcome), *_figures(rating)] for rating in ratings],
             "picks": {
-                pick.sentence: [order, score_of(ratings[pick.sentence], pick.gain), round(pick.unsaid, 2)]
+                pick.sentence: [
+                    order,
+                    score_of(ratings[pick.sentence], pick.gain),
+                    round(pick.unsaid, 2),
+                    self.claim_of(pick),
+                ]
                 for order, pick in enumerate(self.reasons.picks, 1)
             },
         }

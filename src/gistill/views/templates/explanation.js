@@ -9,8 +9,9 @@ function verdictOn(number, { ratings, outcomes, picks }) {
   const facts = { Score: score.toFixed(1), Content: content.toFixed(2), Standing: percent(standing) };
   if (doubt) facts.Doubt = percent(doubt);
   if (!picks[number]) return [`${label}.`, meaning, content ? { ...facts, "Score after the summary": left.toFixed(1) } : {}];
-  const [order, then, unsaid] = picks[number];
-  return [`Choice ${order}.`, meaning, { ...facts, "Score when chosen": then.toFixed(1), "Then unsaid": percent(unsaid) }];
+  const [order, then, unsaid, claim] = picks[number];
+  const why = claim ? `Whatever its score, it is kept as ${claim}.` : meaning;
+  return [`Choice ${order}.`, why, { ...facts, "Score when chosen": then.toFixed(1), "Then unsaid": percent(unsaid) }];
 }
 
 function explain(root) {
