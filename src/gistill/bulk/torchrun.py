@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from typing import Any
 
 from gistill.bulk.dealing import Dealer
 from gistill.bulk.request import Request, flags_of, model_digests
@@ -15,6 +16,7 @@ from gistill.files.survey import Backlog
 from gistill.models.devices import device_of_rank
 from gistill.settings.options import Options
 from gistill.summarizing import Summarizer
+from gistill.text.blocks import Block, Part
 
 
 def run_on_ranks(request: Request, screen: Screen) -> bool:
@@ -77,7 +79,12 @@ def _serve(ranks: Ranks, summarize: Callable[[Texts], list[Result]]) -> None:
     with stop_requests(second_acts=False) as stop:
         while (texts := ranks.receive(0)) is not None:
             try:
-                answer = "it was stopped." if stop.is_set() else summarize(texts)
+                answer = "it was stopped." if stop.is_set() else summarize(_as_parts(texts))
             except GistillError as error:
                 answer = str(error)
             ranks.send(0, answer)
+
+
+def _as_parts(texts: list[list[Any]]) -> Texts:
+    """They travel as JSON, which has only lists."""
+    return [[Part(text, tuple(Block(*block) for block in blocks)) for text, blocks in parts] for parts in texts]
