@@ -228,6 +228,8 @@ def summarized_and_resumed(rank):
         whole = Path("out.jsonl").read_bytes()
         Path("whole.jsonl").write_bytes(whole)
         Path("out.jsonl").write_bytes(whole[: len(whole) // 2])
+        journal = Path(".out.jsonl.journal")  # A crash leaves it behind the output, never ahead.
+        journal.write_bytes(journal.read_bytes()[: journal.stat().st_size // 3])
     resumed, complete = command(*arguments, "--resume"), command(*arguments, "--resume")
     return {"batches": len(batches), "first": first, "resumed": resumed, "complete": complete}
 
