@@ -60,7 +60,7 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
         lead_in = earlier[governors[-1] + 1 :] if governors else earlier
         opens = all(other.role in ("scene", "evidence") for other in lead_in)
         sets_out = clause.role == "speech" or (clause.role == "limit" and not wording.ADVERB.match(text))
-        if not (opens or sets_out or clause.role in _SUBJECTS):
+        if not (opens or sets_out or clause.role in _SUBJECTS) or _is_ownerless(sentence, first):
             continue
         if not governors:
             for run, last in _runs(sentence, first):
@@ -75,6 +75,17 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
                 if all(_is_still_speech(clauses, at) for at in range(governors[0] + 1, last + 1)):
                     for lead in _leads(frame, sentence):
                         yield Headline(lead + run, sentence, first, last, has_speaker=True)
+
+
+def _is_ownerless(sentence: ClauseSentence, first: int) -> bool:
+    """Whether a clause gives a figure, as 净利润增长六成 does, and an earlier one says whose it is."""
+    clause, earlier = sentence.clauses[first], sentence.clauses[:first]
+    if clause.role != "statement" or clause.shape.is_named or not wording.FIGURE.search(clause.text.plain):
+        return False
+    # As in 每天喝一杯咖啡，风险增加三倍, a phrase before it may also be its condition.
+    if any(other.role in ("topic", "predicate", "statement") for other in earlier):
+        return True
+    return sentence.number > 0 and bool(wording.MEASURE.match(clause.text.plain))
 
 
 def _leads(frame: Clause, sentence: ClauseSentence) -> list[Text]:

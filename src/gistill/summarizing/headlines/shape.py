@@ -18,6 +18,7 @@ _OPENER = re.compile(r"[将已被拟欲会能不未仍均都也再曾应需须�
 _OWN_VERB = re.compile(r"[是了]|成为")
 _MEASURED = re.compile(r"[达为超逾近约涨跌增降减占亏赚至过长][\d一二两三四五六七八九十]")
 _TIME_UNITS = ("年", "月", "日", "月份", "季度", "年底", "年初")
+_NO_VERBS = ("知名", "相关", "有关", "所谓", "所属", "下属", "微软", "产能", "营收", "需求")  # whatever the tagger says
 _NO_PREPOSITION = ("被", "把", "将", "比", "给")
 _SHORTEST_STATEMENT = 8
 
@@ -65,7 +66,12 @@ class Shape:
             is_verb = is_verb or after[0] in ("了", "着") or (tag in ("a", "ad") and at > 0 and not after[0])
             is_verb = is_verb or (tag == "n" and (before[1] == "ad" or before[0] in ("不", "已", "很")))
             is_verb = is_verb or bool(_AUXILIARY.fullmatch(word)) or (tag == "d" and bool(after[0]) and at > 0)
-            if is_verb and "的" not in (before[0], after[0]) and not (has_marks and is_enclosed(self.text, place)):
+            if (
+                is_verb
+                and word not in _NO_VERBS
+                and "的" not in (before[0], after[0])
+                and not (has_marks and is_enclosed(self.text, place))
+            ):
                 found.append(at)
             place += len(word)
         return found
@@ -77,7 +83,7 @@ class Shape:
     @property
     def has_subject(self) -> bool:
         word, tag = self.words[self._start]
-        if tag.startswith(chinese.NAME_TAGS):
+        if tag.startswith(chinese.NAME_TAGS) or word in _NO_VERBS:
             return not self.has_predicate or self.verb is not None or bool(_MEASURED.search(self.text, 2))
         # As in 备受关注的处罚结果公布.
         if self.verb_after_de and self.words[self.verb_after_de - 1][1].startswith(_HEADS):
@@ -115,7 +121,11 @@ class Shape:
     @property
     def may_be_subject(self) -> bool:
         """Whether all its verbs may only describe its last noun."""
-        return self._last_de > max(self._verbs_found, default=-1) and "了" not in self.text
+        last_verb = max(self._verbs_found, default=-1)
+        ends_in_person = self._last_de > 0 and self.words[-1][1].startswith("nr")
+        # In 有个别居民, what they did is yet to come.
+        is_introduced = self.words[last_verb][0] == "有" and (not last_verb or last_verb - 1 in self._verbs_found)
+        return (self._last_de > last_verb or ends_in_person or is_introduced) and "了" not in self.text
 
     @property
     def is_named(self) -> bool:
