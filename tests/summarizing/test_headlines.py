@@ -76,6 +76,8 @@ GOVERNED = {
     "negation inside": ("东港市今年不会提高地铁票价，公交票价也保持不变。市民表示欢迎。", "提高", "不会"),
     "acquittal": ("退休教师周明德因杀妻被捕，但随后被法院宣告无罪。此案历时三年。", "被捕", "无罪"),
     "acquittal later": ("会计林晓峰因贪污被判刑五年。不过，二审法院改判其无罪。", "五年", "无罪"),
+    "called exaggerated": ("东港市养老金缺口高达十亿元。对此，财政局称这一说法严重夸大。", "十亿", "夸大"),
+    "figure alone": ("青禾地产去年亏损严重。白川集团则表现亮眼。净利润增长60%，创历史新高。", "60%", "白川"),
     "speaker": ("青禾乳业表示，白川乳业窃取了核心配方。白川乳业称，配方完全是自主研发。", "窃取", "青禾"),
     "second speaker": ("市长王建国表示，大桥质量完全合格，而工程师李明认为，桥墩存在严重裂缝。", "裂缝", "李明"),
     "limit in brackets": ("这种退烧药对幼儿安全（剂量不超过5毫克），家长可以自行购买。药店已经有售。", "安全", "5毫克"),
@@ -125,11 +127,18 @@ def test_a_credit_a_number_or_a_dateline_is_left_out(opening, written):
         ("东港市五万个家庭曾将资金通过腾飞公司，放贷给当地企业。警方已经介入。", "腾飞公司"),
         ("青禾乳业虽然连续三年亏损，仍然坚持扩建工厂。股东意见很大。", "亏损"),
         ("西岭汽车作为本省最大的民营企业，去年纳税十亿元。员工超过两万人。", "民营企业"),
+        ("青禾牌奶粉因违规添加香精，被消费者告上法庭。法院已经受理。", "香精"),
         ("白川银行在收购最大对手之后，成为全省第一大银行。股价应声上涨。", "之后"),
     ],
 )
 def test_a_headline_does_not_stop_before_its_predicate(text, stub):
     assert not any(headline.endswith(stub) for headline in every_headline(text))
+
+
+def test_a_sentence_that_cannot_be_parted_is_the_headline():
+    clause = "在省市两级政府和社会各界持续多年的共同关心与大力支持之下才得以建成的东港市新图书馆"
+    clause += "连同附属的儿童阅览室和自助借还区于本周正式向全体市民免费开放"
+    assert BUNDLED.summarize(f"然而，{clause}。").text == clause
 
 
 def test_traditional_characters_come_out_as_they_went_in():

@@ -154,7 +154,7 @@ def test_a_fine_tuners_settings_win_over_those_inherited_for_the_task(bart):
 
 def test_varied_drafts_hold_more_sentences_than_the_beams(t5):
     beams, varied = (writer.write([STORY])[0] for writer in (t5, t5.varied))
-    assert len({draft.text.split()[0] for draft in varied}) == len(beams) == 4
+    assert len({draft.text.split()[0] for draft in varied}) == len(beams) - 1 == 3
     sentences = [{line for draft in drafts for line in draft.text.split("\n")} for drafts in (beams, varied)]
     assert len(sentences[1]) > len(sentences[0])
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from gistill.summarizing.headlines import Choice
 
 # A writer decides among this many headlines, and only among those about as salient as the best.
-_MOST_CHOICES, _CLOSE_CALL = 3, 0.03
+_MOST_CHOICES, _CLOSE_CALL = 3, 0.01
 _FLUENCY = 0.05  # what a nat per token is worth, in expected ROUGE
 _MOST_MISFITS = 5  # sentences too long for the room left, before the window counts as full
 

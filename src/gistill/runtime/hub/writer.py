@@ -67,7 +67,7 @@ class HubWriter:
 
     @cached_property
     def varied(self) -> "HubWriter":
-        """Each of its drafts opens with another token and goes on greedily, in about the time of a beam search."""
+        """Each of its drafts opens with another token and goes on greedily."""
         return HubWriter(self._translators, self._tokenizer, self._recipe, is_varied=True)
 
     def reads(self, script: str) -> bool:
@@ -87,8 +87,10 @@ class HubWriter:
     ) -> list[list[Draft]]:
         if (beam is not None and beam < 1) or (max_words is not None and max_words < 1):
             raise GistillError("beam and max_words must be at least 1.")
+        # Each varied draft attends to its own copy of the source, so one fewer takes the time of the beam search.
+        usual = max(self._recipe.beam - 1, 1) if self._is_varied else self._recipe.beam
         # No batches: int8 rounding magnifies the last-digit effects of padding until they change the words.
-        draft = partial(self._draft, beam=beam or self._recipe.beam, max_words=max_words)
+        draft = partial(self._draft, beam=beam or usual, max_words=max_words)
         return [
             [Draft("\n".join(split_sentences(text)), -rank, is_closed(text)) for rank, text in enumerate(found)]
             for found in self._translators.map(draft, self._tokenize(texts))

@@ -14,7 +14,7 @@ from gistill.text.tokens import words_of
 
 _USUAL_WORDS = 18
 # What a headline loses, in expected ROUGE, for being hard to read alone.
-_NO_SUBJECT, _VAGUE = 0.04, 0.02
+_PARTIAL, _VAGUE = 0.04, 0.02
 _LONG, _EACH_BEYOND = 30, 0.003  # characters
 _DENIAL = 0.05  # and what it gains, as the denial is the news
 
@@ -54,12 +54,11 @@ def _doubt(headline: Headline) -> float:
     omits_a_but = any(wording.TURN.search(clause.whole.plain) for clause in headline.rest[:1])
     signs = [
         is_unnamed,
-        omits_a_but,
         wording.LOOSE_WORD.search(opening.text.plain),
         opening.is_quoted and not headline.has_speaker,
     ]
     return (
-        _NO_SUBJECT * (not headline.has_subject)
+        _PARTIAL * (omits_a_but + (not headline.has_subject))
         + _VAGUE * sum(map(bool, signs))
         + _EACH_BEYOND * max(len(text) - _LONG, 0)
         - _DENIAL * bool(wording.DENIAL.search(text))

@@ -90,7 +90,7 @@ class Clause:
 
     @cached_property
     def shape(self) -> Shape:
-        return Shape(self.text.plain)
+        return Shape(self.text.plain or self.whole.plain)
 
     @cached_property
     def role(self) -> Role:
@@ -143,9 +143,10 @@ def joined(clauses: Sequence[Clause]) -> str:
 def sentences_of(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
     """Of sentences under their numbers. A title in brackets is a sentence of its own."""
     is_quoted = False
-    is_cell = texts.get(0, "").startswith('"') and texts[max(texts)].endswith('"')  # as one is pasted from a table
+    # In a cell that was pasted from a CSV file, doubled marks no longer show where a quotation opens.
+    is_cell = any('""' in line for line in texts.values())
     for number, line in texts.items():
-        given = line[is_cell and not number :]
+        given = line.replace('"', "") if is_cell else line
         text = _without_furniture(Text(chinese.simplified(given), given))
         clauses: list[Clause] = []
         start, depth, in_term = 0, 0, False

@@ -42,12 +42,13 @@ class Headline:
 
 def whole(sentence: ClauseSentence) -> Headline:
     """The last resort."""
-    text, is_open = Text("", ""), False
-    for clause in sentence.clauses:
+    first = next((at for at, clause in enumerate(sentence.clauses) if clause.text), 0)
+    text, is_open, joint = Text("", ""), False, ""
+    for clause in sentence.clauses[first:]:
         opens, closes = clause.is_quoted and not is_open, is_open and not clause.is_quoted
-        text = text + "”" * closes + "“" * opens + (clause.whole if text else clause.text or clause.whole)
-        text, is_open = text + ("" if clause is sentence.clauses[-1] else _joint(clause)), clause.is_quoted
-    return Headline(text + "？" * sentence.is_question + "”" * is_open, sentence, 0, len(sentence.clauses) - 1)
+        text = text + "”" * closes + joint + "“" * opens + (clause.whole if text else clause.text or clause.whole)
+        is_open, joint = clause.is_quoted, _joint(clause)
+    return Headline(text + "？" * sentence.is_question + "”" * is_open, sentence, first, len(sentence.clauses) - 1)
 
 
 def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
@@ -161,6 +162,7 @@ def _can_end(sentence: ClauseSentence, first: int, last: int) -> bool:
         is_early = not any(other.role in _SUBJECTS for other in run)
     else:
         is_early = clause.shape.may_be_subject and all(other.role not in _PREDICATES for other in run[:-1])
+        is_early = is_early or bool(wording.CAUSE.search(clause.text.plain))
     announces = (clause.introduces or rest[0].is_quoted > clause.is_quoted) and clause.shape.words[-1][1] == "v"
     return not (is_early or announces)
 
