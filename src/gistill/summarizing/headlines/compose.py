@@ -106,7 +106,8 @@ def _governs(clause: Clause, later: Clause) -> bool:
     if clause.role == "speech" or any(words.search(text) for words in _DOUBTS):
         return True
     if clause.role == "scene":
-        return text.endswith("来") and bool(wording.RECORD.search(later.text.plain))
+        is_exception = text.startswith("除") and wording.EVERY.search(later.text.plain)
+        return bool(is_exception or (text.endswith("来") and wording.RECORD.search(later.text.plain)))
     if wording.FORECAST.search(text) and not (clause.role == "statement" and wording.FORECAST.search(later.text.plain)):
         return True
     if clause.role == "evidence":
@@ -162,9 +163,11 @@ def _can_end(sentence: ClauseSentence, first: int, last: int) -> bool:
         is_early = not any(other.role in _SUBJECTS for other in run)
     else:
         is_early = clause.shape.may_be_subject and all(other.role not in _PREDICATES for other in run[:-1])
-        is_early = is_early or bool(wording.CAUSE.search(clause.text.plain))
+        is_defined = wording.COPULA.match(rest[0].whole.plain) and not {"是", "了"} & set(clause.text.plain)
+        opens_speech = clause.role == "predicate" and len(run) > 1 and run[-2].introduces
+        is_early = is_early or bool(is_defined or opens_speech or wording.CAUSE.search(clause.text.plain))
     announces = (clause.introduces or rest[0].is_quoted > clause.is_quoted) and clause.shape.words[-1][1] == "v"
-    return not (is_early or announces)
+    return not (is_early or announces or clause.end in ("“", "「"))
 
 
 def _is_waiting(run: Sequence[Clause]) -> bool:

@@ -16,6 +16,7 @@ _AUXILIARY = re.compile(
 )
 _OPENER = re.compile(r"[将已被拟欲会能不未仍均都也再曾应需须却]|正在?|已经|可能|有望|将会|通过|经过|作为")
 _OWN_VERB = re.compile(r"[是了]|成为")
+_GOES_ON = re.compile(r"正在|几成|自己|还有|旗下")
 _MEASURED = re.compile(r"[达为超逾近约涨跌增降减占亏赚至过长][\d一二两三四五六七八九十]")
 _TIME_UNITS = ("年", "月", "日", "月份", "季度", "年底", "年初")
 _NO_VERBS = ("知名", "相关", "有关", "所谓", "所属", "下属", "微软", "产能", "营收", "需求")  # whatever the tagger says
@@ -83,6 +84,8 @@ class Shape:
     @property
     def has_subject(self) -> bool:
         word, tag = self.words[self._start]
+        if _GOES_ON.match(self.text):
+            return False
         if tag.startswith(chinese.NAME_TAGS) or word in _NO_VERBS:
             return not self.has_predicate or self.verb is not None or bool(_MEASURED.search(self.text, 2))
         # As in 备受关注的处罚结果公布.

@@ -27,7 +27,7 @@ def tight(text: Text, goes_on: bool = False) -> Text:
         for (before, before_tag), (word, _), (after, after_tag) in zip(words, words[1:], words[2:], strict=False):
             end += len(word)
             follows_verb = before_tag == "v" and len(before) > 1 and before[-1] != "成"
-            is_article = _ARTICLE.fullmatch(word) and not _COUNTED.search(plain)
+            is_article = _ARTICLE.fullmatch(word) and not (_COUNTED.search(plain) or wording.FIGURE.search(plain))
             if after != "的" and ((word == "了" and follows_verb) or (is_article and (follows_verb or before == "了"))):
                 spans.append((end - len(word), end))
             elif (
@@ -35,7 +35,7 @@ def tight(text: Text, goes_on: bool = False) -> Text:
                 and not (goes_on and len(word) == 1)
                 and before != "的"
                 and after_tag in _VERB_PHRASE
-                and after not in "是了"
+                and after not in "是了会"
             ):
                 lesser.append((end - len(word), end))
     # Under a negation or a condition, to say less is to claim more.
