@@ -19,6 +19,7 @@ from torch.nn import functional as F
 
 from gistill.files.atomic import write_atomically
 from gistill.models.document import DocumentNetwork, Opinion
+from gistill.runtime.document import Weights
 from gistill.runtime.folder import BUNDLED_FOLDER, SCORER, WEIGHTS, save_arrays
 from gistill.runtime.live import as_arrays
 from gistill.training.export import graph_of
@@ -85,6 +86,7 @@ def save(network: DocumentNetwork, roots: list[str], examples: list[Example], fo
             network,
             lambda given: {name: logits.sigmoid() for name, logits in network(given)._asdict().items()},
             list(map(tensors_of, examples)),
+            Weights._fields.__contains__,
         )
     write_atomically(folder / SCORER, graph.SerializeToString())
 
@@ -97,7 +99,7 @@ def main() -> None:
     )
     parser.add_argument("--out", type=Path, default=BUNDLED_FOLDER / "scorer")
     parser.add_argument("--without", nargs="*", default=[], help="corpora whose names start so are left out")
-    parser.add_argument("--steps", type=int, default=10_000)
+    parser.add_argument("--steps", type=int, default=13_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     if not arguments.cache.exists():

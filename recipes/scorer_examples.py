@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gistill.evaluation.lowercase import with_capitals
 from gistill.models.document_inputs import DocumentInputs
 from gistill.runtime.locating import Models
 from gistill.runtime.related import related_words
@@ -23,12 +24,13 @@ from gistill.summarizing.words import Words
 from gistill.text import chinese
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.roots import root_of
+from gistill.text.sentences import split_sentences
 from gistill.text.tokens import is_cjk, words_of
 
 # How many examples each corpus gives (a small one gives its pairs again, with other draws), and its share of the steps.
 CORPORA = {
-    "cnndm-cased": (4500, 22),
-    "cnndm": (600, 2),
+    "cnndm-cased": (2500, 8),
+    "cnndm": (7000, 22),
     "papers-acl": (900, 11),
     "papers-arxiv": (250, 4),
     "papers-pubmed": (250, 4),
@@ -41,15 +43,15 @@ CORPORA = {
     "reviews": (120, 1),
     "compression": (300, 0.5),
     "zh-wikipedia": (2400, 10),
-    "zh-chinanews": (800, 2),
-    "zh-cctv": (500, 1),
+    "zh-chinanews": (1200, 4),
+    "zh-cctv": (600, 2),
     "zh-baidu": (300, 0.5),
     "csl": (300, 0.5),
 }
 # Those from which requests with a focus are made up, and how many.
 FOCUSED = {"cnndm-cased": (500, 3), "wikipedia": (400, 2), "papers-acl": (150, 1), "zh-wikipedia": (400, 2)}
 KNOWN_ROOTS = 20_000
-WITHOUT_VOCABULARY = 0.15  # of the examples, which stand for the languages that it does not know
+WITHOUT_VOCABULARY = 0.2  # of the examples, which stand for the languages that it does not know
 # These corpora have taken the summary out of the document, while real papers and articles open with it.
 WITH_ABSTRACT = {
     "papers-acl": "Abstract\n",
@@ -59,6 +61,8 @@ WITH_ABSTRACT = {
     "zh-wikipedia": "",
 }
 SHARE_WITH_ABSTRACT = 0.12
+# No permitted corpus has several sentences for a Chinese report, so there its headline and its lede stand for them.
+WITH_LEDE = ("zh-chinanews", "zh-cctv")
 SHORTEST_LINE = 6  # words; a scrap of keywords is never the right choice
 
 
@@ -76,8 +80,12 @@ class Example(NamedTuple):
 
 
 def rows_of(data: Path, corpus: str, split: str) -> list[dict[str, Any]]:
-    with lzma.open(min((data / corpus).glob(f"{split}*.jsonl.xz")), "rt", encoding="utf-8") as file:
-        return list(map(json.loads, file))
+    rows: list[dict[str, Any]] = []
+    for shard in sorted((data / corpus).glob(f"{split}*.jsonl.xz")):
+        with lzma.open(shard, "rt", encoding="utf-8") as file:
+            rows += map(json.loads, file)
+    # `cnndm-cased` is nearly all CNN, so `cnndm` gives the Daily Mail.
+    return [row for row in rows if "cnn" not in row["document"]] if corpus == "cnndm" else rows
 
 
 def commonest_roots(data: Path) -> list[str]:
@@ -95,8 +103,12 @@ def plain_requests(corpus: str, rows: list[dict[str, Any]], count: int, draw: ra
     for number in range(count):
         row = rows[number % len(rows)]
         document, summary = row["document"], draw.choice(row.get("references") or [row["summary"]])
+        if corpus == "cnndm":  # Its text is in lower case, and real news is not.
+            document = with_capitals(document)
         if corpus in WITH_ABSTRACT and draw.random() < SHARE_WITH_ABSTRACT:
             document = f"{WITH_ABSTRACT[corpus]}{' '.join(summary.splitlines())}\n{document}"
+        if corpus in WITH_LEDE and len(sentences := split_sentences(document)) > 3:
+            summary = "\n".join([summary, *sentences[: draw.randint(0, 2)]])
         yield Request(document.splitlines() if corpus == "reviews" else [document], summary, row.get("query"))
 
 

@@ -4,8 +4,6 @@ import textwrap
 from dataclasses import replace
 
 import pytest
-from gistill.summarizing.locating import load_model
-from gistill.summarizing.own_writer import OwnWriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from stories import FERRY, LIBRARY, TOWER, filler, ramble
@@ -13,17 +11,20 @@ from stories import FERRY, LIBRARY, TOWER, filler, ramble
 import gistill
 from gistill import GistillError, Summarizer
 from gistill.files import MAX_DOCUMENT_CHARS
+from gistill.runtime.locating import Models
 from gistill.settings import change
+from gistill.summarizing import pipeline
+from gistill.summarizing.weigh import weigh
 from gistill.text.sentences import split_sentences
 
 BUNDLED = Summarizer.load()
 
 
-@pytest.fixture(scope="module", params=["rewriting", "drafting", "hub"])
+@pytest.fixture(scope="module", params=["choosing", "writing", "hub"])
 def summarizer(request):
-    if request.param == "drafting":
-        model = load_model("en")
-        return Summarizer(OwnWriter(replace(model, settings=change(model.settings, {"search.rewrite": False}))))
+    if request.param == "writing":
+        writer = Models.load("en", "cpu", 1).named
+        return Summarizer(Models(replace(writer, settings=change(writer.settings, {"search.rewrite": False})), "free"))
     return Summarizer.load("google-t5/t5-small" if request.param == "hub" else "en")
 
 
@@ -47,8 +48,7 @@ def test_a_short_text_is_never_padded(summarizer):
 def test_a_word_limit_holds_and_the_summary_closes(summarizer, words):
     text = str(summarizer.summarize(TOWER, max_words=words))
     assert 0 < len(text.split()) <= words
-    assert text.endswith(".")
-    assert text.split()[-1] not in ("the.", "of.", "and.", "a.")
+    assert text.endswith({3: "…", 12: (".", "…"), 30: "."}[words])
 
 
 def test_a_larger_limit_gives_a_fuller_summary_past_the_trained_length(summarizer):
@@ -103,8 +103,8 @@ def test_a_story_pasted_three_times_is_no_notice():
 
 def test_a_long_document_is_weighed_to_its_end(summarizer):
     text = f"{ramble(250)}\n{TOWER}"
-    summary = summarizer.summarize(text, max_words=80)
-    assert summary.read == 1.0
+    summary = summarizer.summarize(text, focus="the Orrin Tower")
+    assert (summary.read, "tower" in summary.text.lower()) == (1.0, True)
     assert max(start for _, start, _ in summary.window) >= text.index(TOWER)
     assert 0 < summarizer.summarize(text, plain=True).read < 0.5
 
@@ -164,12 +164,23 @@ def test_chinese_gets_a_headline_also_in_a_mixed_batch(text):
 
 
 def test_errors_come_in_their_turn():
-    texts = [FERRY, "Паром сел на мель у острова.", LIBRARY]
+    texts = [FERRY, "a " * MAX_DOCUMENT_CHARS, LIBRARY]
     assert [bool(summary.error) for summary in BUNDLED.summarize_many(texts, strict=False)] == [False, True, False]
     stream = BUNDLED.summarize_many(texts)
     assert str(next(stream))
     with pytest.raises(GistillError):
         next(stream)
+
+
+def test_a_fault_of_ours_on_one_text_fails_no_other(monkeypatch):
+    def faulty(task, models):
+        return weigh(task, models) if "ferry" in task.source.numbering else [][0]
+
+    monkeypatch.setattr(pipeline, "weigh", faulty)
+    first, failed, last = BUNDLED.summarize_many([FERRY, TOWER, FERRY], strict=False)
+    assert "IndexError" in failed.error
+    assert first == last
+    assert "ferry" in first.text
 
 
 PIECES = [

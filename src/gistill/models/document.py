@@ -18,7 +18,7 @@ class Opinion(NamedTuple):
 
     words: Tensor  # [words, 2] that a summary uses the word; that after each use it does so again
     bigrams: Tensor  # [pairs] that it uses the bigram
-    sentences: Tensor  # [sentences] that the best choice of sentences has it
+    sentences: Tensor  # [sentences] that the best choice has it; only to train the messages between them
 
 
 class _SumInto(torch.autograd.Function):
@@ -76,7 +76,6 @@ class DocumentNetwork(nn.Module):
         self.as_first, self.as_second = nn.Linear(_WORD, _PAIR), nn.Linear(_WORD, _PAIR)
         self.pair = nn.Linear(PAIR_CUES + _MESSAGE // 2, _PAIR)
         self.pair_output = nn.Linear(_PAIR, 1)
-        self.rated = nn.Linear(_SENTENCE + 4 * 8, _SENTENCE)
         self.sentence_output = nn.Linear(_SENTENCE, 1)
 
     def _embed(self, ranks: Tensor) -> Tensor:
@@ -114,15 +113,4 @@ class DocumentNetwork(nn.Module):
         bigrams = bigrams + self.as_first(words).index_select(0, first) + self.as_second(words).index_select(0, second)
         pair_logits = self.pair_output(bigrams.relu()) - 4 - 30 * (1 - pair_cues[:, -1:])
 
-        # A sentence is rated by the chances of what it holds, beside those of the best and of its neighbours.
-        word_chances, pair_chances = word_logits[:, :1].sigmoid(), pair_logits.sigmoid()
-        held = torch.cat(
-            [
-                _gathered(torch.cat([word_chances, word_chances / uses.sqrt()], dim=1), tokens, owners, sentence_cues),
-                _gathered(torch.cat([pair_chances, pair_chances.sqrt()], dim=1), pairs, owners, sentence_cues),
-            ],
-            dim=1,
-        ).detach()
-        held = torch.cat([3 * held, held / (held.amax(0, keepdim=True) + 1e-6)], dim=1)
-        rated = self.rated(torch.cat([self.dropout(sentences), _with_neighbours(held)], dim=1)).relu()
-        return Opinion(word_logits, pair_logits[:, 0], self.sentence_output(rated)[:, 0] - 3)
+        return Opinion(word_logits, pair_logits[:, 0], self.sentence_output(sentences)[:, 0] - 3)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-WORD_CUES, PAIR_CUES, FOCUS_CUES, ASKED_CUES = 14, 10, 9, 8
+WORD_CUES, PAIR_CUES, FOCUS_CUES, ASKED_CUES = 16, 10, 9, 8
 SENTENCE_CUES = 21 + FOCUS_CUES
 
 

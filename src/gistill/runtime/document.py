@@ -18,7 +18,6 @@ class Weights(NamedTuple):
 
     words: np.ndarray  # [words, 2] that a summary uses the word; that after each use it does so again
     bigrams: np.ndarray  # that it uses the bigram
-    sentences: np.ndarray  # that the best choice of sentences has it
 
 
 @dataclass(frozen=True)

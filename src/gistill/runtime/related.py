@@ -9,7 +9,9 @@ import numpy as np
 from gistill.runtime.folder import BUNDLED_FOLDER, load_arrays
 
 # The cosines at which two words start to be related, and at which they are as good as the same.
-_RANGES = {"en": (0.38, 0.8), "zh": (0.55, 0.95)}
+_RANGES = {"en": (0.3, 0.8), "zh": (0.45, 0.95)}
+# The commonest words, such as "things" and "people", are a little like every other.
+_VAGUE_WORDS, _VAGUENESS = 300, 0.08
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,16 @@ class RelatedWords:
     def nearness(self, words: Sequence[str], others: Sequence[str]) -> np.ndarray:
         """[words, others], from 0 to 1. A word without a vector is near to none."""
         low, high = self.cosines
-        return ((self._unit_vectors(words) @ self._unit_vectors(others).T - low) / (high - low)).clip(0, 1)
+        rows, other_rows = (np.array(list(map(self._row, each)), np.int64) for each in (words, others))
+        cosines = self._unit_vectors(rows) @ self._unit_vectors(other_rows).T - _VAGUENESS * (other_rows < _VAGUE_WORDS)
+        return ((cosines - low) / (high - low)).clip(0, 1)
 
-    def _unit_vectors(self, words: Sequence[str]) -> np.ndarray:
-        rows = np.array([self.rows.get(word, -1) for word in words], np.int64)
+    def _row(self, word: str) -> int:
+        """A word without a vector goes by its singular or, in Chinese, by a word that it starts or ends with."""
+        forms = (word, word.removesuffix("s")) if word.isascii() else (word, word[:2], word[-2:])
+        return next((self.rows[form] for form in forms if form in self.rows), -1)
+
+    def _unit_vectors(self, rows: np.ndarray) -> np.ndarray:
         vectors = self.vectors[rows].astype(np.float32)
         return vectors * ((rows >= 0) / np.linalg.norm(vectors, axis=1)).astype(np.float32)[:, None]
 

@@ -1,15 +1,21 @@
 """The stage that chooses: a summary of the source's own whole sentences."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from operator import attrgetter
 
 from gistill.summarizing.limits import Limit
 from gistill.summarizing.lines import Line, Pick, Refusal, Room, Selection, in_order
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.seats import Bar, Claim, Seating, fill_seats, seating_of
 from gistill.summarizing.source import Source
-from gistill.summarizing.standalone import NO_STATEMENT, doubt_in_context, support_of
+from gistill.summarizing.standalone import NO_STATEMENT, doubt_in_context, introduction_of, support_of
 from gistill.summarizing.task import Task
+
+# How near to the focus a sentence has to be, beside the nearest; and where a limit is there to be filled.
+_ON_TOPIC, _ON_TOPIC_TO_FILL = 0.3, 0.1
+_SHORT_LIMIT = 250  # words
+_LINE_COSTS = (3, 12, 60)
 
 
 @dataclass(frozen=True)
@@ -26,47 +32,56 @@ class Choice:
 
 
 def choose(task: Task, salience: Salience) -> Choice:
-    source, room = task.source, Room.of(task, task.wanted_words)
-    if source.is_unspaced and not task.asked_words:
-        room = replace(room, fewest_lines=3)  # Its sentences are long, and one alone would pass for a headline.
+    source, seating = task.source, seating_of(task, salience)
     prose = [place for place, sentence in enumerate(source.story) if sentence.block.kind != "heading"]
-    prose = prose or list(range(len(source.story)))
-    seating = seating_of(task, salience)
-    prose = seating.candidates(prose, lambda place: task.limit.allows(source.story[place].line))
-    fitting = [place for place in prose if task.limit.allows(source.story[place].line)]
+    prose = seating.candidates(prose or list(range(len(source.story))), partial(_fits, task))
+    fitting = [place for place in prose if _fits(task, place)]
+    line_of = cache(partial(_line, source, seating))
+    start = partial(Selection, salience.story, salience.standing, line_of, len(salience.once))
 
-    selection = _selection(source, salience, room, seating)
-    selection.fill(fitting)
+    least = _ON_TOPIC_TO_FILL if task.options.max_words or task.options.max_chars else _ON_TOPIC
+    on_topic = [place for place in fitting if salience.relevance[place] >= least] if task.options.focus else fitting
+    selection = max((start(room).fill(on_topic) for room in _rooms(task)), key=attrgetter("worth"))
     claims: dict[int, Claim] = {}
     if seating.seats:
-        earned, selection = selection.picks, _selection(source, salience, room, seating)
+        earned, selection = selection.picks, start(selection.room)
         claims = fill_seats(selection, seating.seats, set(fitting), earned, task)
-        selection.fill(fitting)
-    if task.options.sentences or task.options.ratio == 1 or (not selection.picks and len(fitting) == len(prose)):
-        selection.fill(fitting, is_strict=False)
+        selection.fill(on_topic)
+    if task.options.sentences or task.options.ratio == 1:
+        selection.fill(fitting).fill(fitting, is_strict=False)
+    elif not selection.picks and len(fitting) == len(prose):
+        selection.fill(on_topic or fitting, is_strict=False)
+
     # A byline or a scrap that fits is no reason to pass over the sentences that do not.
-    if (
-        len(fitting) < len(prose)
-        and not claims
-        and all(pick.line.doubt >= NO_STATEMENT for pick in selection.picks.values())
-    ):
-        whole = _selection(source, salience, Room(Limit(lines=1), 0, task.wanted_words), seating)
-        whole.fill(prose)
-        whole.fill(prose, is_strict=False)
-        if not selection.picks or all(pick.line.doubt < NO_STATEMENT for pick in whole.picks.values()):
-            selection = whole
+    if len(fitting) < len(prose) and not claims and not _states_something(selection):
+        best = start(Room(Limit(lines=1), 0, task.wanted_words)).fill(prose).fill(prose, is_strict=False)
+        selection = best if _states_something(best) or not selection.picks else selection
     picks = list(selection.picks.values())
-    text = "\n".join(line.text for line in in_order([pick.line for pick in picks]))
-    return Choice(
-        task.limit.fit(text), picks, selection.judged, selection.refused, selection.room, claims, seating.barred
-    )
+    text = task.limit.fit("\n".join(line.text for line in in_order([pick.line for pick in picks])))
+    return Choice(text, picks, selection.judged, selection.refused, selection.room, claims, seating.barred)
 
 
-def _selection(source: Source, salience: Salience, room: Room, seating: Seating) -> Selection:
-    return Selection(salience.story, salience.standing, partial(_line, source, seating), room, len(salience.once))
+def _fits(task: Task, place: int) -> bool:
+    return task.limit.allows(task.source.story[place].line)
+
+
+def _rooms(task: Task) -> list[Room]:
+    """A short limit is a matter of packing, so it is tried with a liking for short lines, and for long ones."""
+    room = Room.of(task, task.wanted_words)
+    if not task.asked_words:
+        # Chinese sentences are long, and one alone would pass for a headline.
+        return [replace(room, fewest_lines=3) if task.source.is_unspaced else room]
+    if task.options.sentences or task.asked_words > _SHORT_LIMIT:
+        return [room]
+    return [replace(room, line_cost=cost) for cost in _LINE_COSTS]
+
+
+def _states_something(selection: Selection) -> bool:
+    return any(pick.line.doubt < NO_STATEMENT for pick in selection.picks.values())
 
 
 def _line(source: Source, seating: Seating, place: int) -> Line:
     if place in seating.barred:  # so that no sentence brings it along
         return Line(source.story[place].line, place, doubt=1.0)
-    return Line(source.story[place].line, place, doubt_in_context(source, place), *support_of(source.story, place))
+    story, doubt = source.story, doubt_in_context(source, place)
+    return Line(story[place].line, place, doubt, *support_of(story, place), introduction_of(story, place))

@@ -1,5 +1,6 @@
 """What the whole document shows of each word, bigram and sentence: the document scorer's inputs."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -9,12 +10,15 @@ from gistill.runtime.protocols import Scorer
 from gistill.summarizing.focus import Nearness
 from gistill.summarizing.source import Sentence, Source
 from gistill.summarizing.words import Words
+from gistill.text.english import FILLERS, SPEAKERS
 from gistill.text.roots import root_of
 
 _TENTHS = 10
 # The salience head learned from openings, and takes most of a summary's time. The rest is known by its statistics.
-_OPENING_TOKENS, _MOST_OPENINGS = 1_000, 12
-_REACHES = (2, 8, 32)  # sentences to either side, over which nearness to the focus is spread
+_OPENING_TOKENS, _MOST_OPENINGS = 600, 12
+# Words of the speaker and the listener, and of hesitation. Summaries in any language do without them.
+_SPOKEN = frozenset(map(root_of, {*SPEAKERS, *FILLERS, *"我你您就吧呢嘛这那个"}))
+_CAPITALIZED = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w+")
 _ENDS = {".": 1, "。": 1, "!": 1, '"': 1, "'": 1, ")": 1, "?": 2, ":": 3}
 
 
@@ -36,8 +40,11 @@ def cues_of(
     spread = _spread(tokens, len(roots), (shares * _TENTHS).astype(np.int64), _TENTHS)
     breadth = _spread(tokens, len(roots), documents[owners] % _TENTHS, min(len(lengths), _TENTHS))
     near = [nearness.words.get(root, 0.0) for root in roots] if nearness else np.zeros(len(roots))
-    shapes = np.array([[len(root) for root in roots], [root[0].isdigit() for root in roots]], np.float32)
-    word_cues += [spread, breadth, np.log(uses / total) / 8, shapes[0].clip(max=8) / 8, shapes[1], near]
+    letters = np.fromiter(map(len, roots), float, len(roots))
+    kinds = np.zeros((3, len(roots)))
+    for row, members in zip(kinds, ([root for root in roots if root < ":"], _SPOKEN, _names(source)), strict=True):
+        row[[words.numbering[root] for root in members if root in words.numbering]] = 1
+    word_cues += [spread, breadth, np.log(uses / total) / 8, np.minimum(letters, 8) / 8, *kinds, near]
 
     first, second = words.bigram_words
     is_whole = second < len(roots)
@@ -53,9 +60,9 @@ def cues_of(
         *_focus_cues(nearness, len(starts)),
     ]
 
-    is_focused = bool(nearness and len(nearness.sentences))
+    is_focused = bool(nearness and nearness.coverage)
     asked = np.log([goal, total, goal / total, len(lengths), len(roots) / total]) / 4
-    asked = np.append(asked, [is_focused, bool(ranks), np.mean(shapes[0][tokens] == 1)])
+    asked = np.append(asked, [is_focused, bool(ranks), uses[letters == 1].sum() / total])
     assert len(asked) == ASKED_CUES
     return DocumentInputs(
         ranks=np.array([ranks.get(root, 0) for root in roots], np.int64),
@@ -71,6 +78,12 @@ def cues_of(
         focus=np.array([0, *(ranks.get(root_of(word), 0) for word in (nearness.focus if nearness else ()))], np.int64),
         asked=asked.astype(np.float32),
     )
+
+
+def _names(source: Source) -> set[str]:
+    """The roots of the words that have a capital inside a sentence."""
+    found = () if source.is_unspaced else set(_CAPITALIZED.findall(source.text))
+    return {root_of(word.lower()) for word in found if word[0].isupper()}
 
 
 def _opinions(source: Source, head: Scorer | None, total: int) -> np.ndarray:
@@ -150,12 +163,6 @@ def _sentence_cues(story: list[Sentence]) -> tuple[list, np.ndarray]:
 
 def _focus_cues(nearness: Nearness | None, sentences: int) -> list[np.ndarray]:
     """How much of the focus is covered by each sentence, and by ever more of its surroundings; also beside the best."""
-    if nearness is None or not len(nearness.sentences):
+    if not (nearness and (covered := nearness.coverage)):
         return [np.zeros(sentences)] * FOCUS_CUES
-    hits = nearness.sentences**2
-    covered = [nearness.weights @ hits]
-    for reach in _REACHES:
-        fading = np.exp(-np.abs(np.arange(-3 * reach, 3 * reach + 1)) / reach) / reach**0.5
-        around = np.array([np.convolve(row, fading)[3 * reach : -3 * reach] for row in hits])
-        covered.append(nearness.weights @ -np.expm1(-around))
-    return [*covered, *(each / max(each.max(), 1e-9) for each in covered), hits.max(0)]
+    return [*covered, *(each / max(each.max(), 1e-9) for each in covered), nearness.hits.max(0)]

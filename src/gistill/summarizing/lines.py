@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -24,8 +24,9 @@ Refusal = Literal["repeats", "leans back", "no room", "reads badly", "adds too l
 _REPEATED_SHARE = 0.6
 _SHARE_OF_SOURCE = 0.7
 _LONGEST_CHAIN = 3  # lines that may come in together because each leans on the one before
+LINE_COST = 5  # words added to each line's; without them, a scrap would beat every sentence on gain per word
+_COST_OF_A_COUNTED_LINE = 30  # words: where lines are limited and words are not, a fuller line is better
 _MOST_MISFITS = 40  # lines too long for the room left, before a summary counts as full
-LINE_COST = 12  # words; without it, a scrap would beat every sentence on gain per word
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Line:
     doubt: float = 0.0  # the share of its gain that it loses for being hard to read alone
     antecedent: frozenset[str] = frozenset()  # a line with one of these words before it makes its pronoun clear
     leans_on: int | None = None  # and so does the line of this place, which is also its number
+    introduced: tuple[str, int] | None = None  # the noun after its opening "The", and the line that first names it
 
     @cached_property
     def words(self) -> list[str]:
@@ -74,17 +76,18 @@ class Room:
     reference_words: float  # the length of the good summary that the lines are to match
     is_filled: bool = False  # or else it ends where a further line would not raise its expected ROUGE
     fewest_lines: int = 1
+    line_cost: float = LINE_COST
 
     @classmethod
     def of(cls, task: Task, usual_words: int) -> "Room":
         most = _SHARE_OF_SOURCE * task.source.sizes[task.source.in_story].sum()
         if task.options.sentences:
-            return cls(task.limit, np.inf, task.wanted_words, True, task.options.sentences)
+            return cls(task.limit, np.inf, task.wanted_words, True, task.options.sentences, _COST_OF_A_COUNTED_LINE)
         if task.options.ratio:
             return cls(task.limit, task.wanted_words, task.wanted_words, True)
         if task.asked_words:
             return cls(task.limit, most, task.asked_words, True)
-        return cls(task.limit, min(most, 2 * usual_words + 40, LONGEST_SUMMARY), usual_words)
+        return cls(task.limit, min(most, 1.2 * usual_words + 50, LONGEST_SUMMARY), usual_words)
 
 
 class Pick(NamedTuple):
@@ -100,7 +103,7 @@ def worth_of(gain: float, standing: float, doubt: float) -> float:
 class Selection:
     """A summary in the making. `line_of` is asked only about lines that come to lead, since judging one is slow."""
 
-    def __init__(self, offers: Offers, standing: np.ndarray, line_of: Callable[[int], Line], room: Room, grams: int):
+    def __init__(self, offers: Offers, standing: np.ndarray, line_of: Callable[[int], Line], grams: int, room: Room):
         self.offers, self.standing, self.room, self._line_of = offers, standing.tolist(), room, line_of
         self.unsaid = np.ones(grams)
         self.judged: dict[int, Line] = {}
@@ -111,7 +114,7 @@ class Selection:
         self._words = self._chars = 0
         self._gain, self._least_doubt = 0.0, 1.0
 
-    def fill(self, numbers: Sequence[int], at_most: float = np.inf, is_strict: bool = True) -> None:
+    def fill(self, numbers: Sequence[int], at_most: float = np.inf, is_strict: bool = True) -> Self:
         """Add the best of these lines while there is room. One that is not strict takes what reads badly too."""
         gains, misfits, until = self.offers.gains(self.unsaid).tolist(), 0, len(self.picks) + at_most
         waiting = sorted((-self._rate([number], [gains[number]]), number) for number in numbers)
@@ -131,10 +134,11 @@ class Selection:
                 self.refused[number] = refusal
                 misfits += bool(self.picks) and refusal == "no room"
                 if refusal == "adds too little":
-                    return
+                    break
             else:
                 for each in together:
                     self._add(each)
+        return self
 
     def _line(self, number: int) -> Line:
         if number not in self.judged:
@@ -142,7 +146,7 @@ class Selection:
         return self.judged[number]
 
     def _rate(self, numbers: list[int], gains: list[float]) -> float:
-        worth, size = 0.0, LINE_COST
+        worth, size = 0.0, self.room.line_cost
         for number, gain in zip(numbers, gains, strict=True):
             doubt = line.doubt if (line := self.judged.get(number)) else 0.0
             worth += worth_of(gain, self.standing[number], doubt)
@@ -164,6 +168,11 @@ class Selection:
             if line.leans_on is None or line.leans_on in self.picks or line.follows(self._last_before(line)):
                 break
             together.insert(0, line.leans_on)
+        line = self._line(together[0])
+        if line.introduced:
+            noun, first = line.introduced
+            if not any(self.picks[holder].line.place < line.place for holder in self._holders.get(noun, ())):
+                together.insert(0, first)
         return together
 
     def _refusal(self, together: list[int], gain: float, is_strict: bool) -> Refusal | None:
@@ -182,7 +191,7 @@ class Selection:
             return "no room"
         if any(self._repeats(line, is_strict) for line in lines):
             return "repeats"
-        if is_strict and not self._reads_on(together):
+        if is_strict and not self._reads_on(lines):
             return "leans back"
         if (
             is_strict
@@ -197,6 +206,12 @@ class Selection:
     def score(self) -> float:
         return expected_rouge(self._gain, self._words, self.room.reference_words)
 
+    @property
+    def worth(self) -> float:
+        """The score, less what its lines lose for their doubt and their distance from the focus."""
+        total = sum(worth_of(gain, self.standing[number], line.doubt) for number, line, gain in self.picks.values())
+        return expected_rouge(total, self._words, self.room.reference_words)
+
     def _repeats(self, line: Line, is_strict: bool) -> bool:
         at = self._before(line)
         if any(other.place == line.place for other in self._printed[at : at + 1]):
@@ -209,12 +224,13 @@ class Selection:
         )
         return any(line.clashes(other) if is_strict else line.words == other.words for other in others)
 
-    def _reads_on(self, together: list[int]) -> bool:
-        """Whether the first is clear where it would stand, nothing comes between them, and the next stays clear."""
-        first, last = self._line(together[0]), self._line(together[-1])
-        at = self._before(last)
-        is_unbroken = self._before(first) == at and all(line.follows(last) for line in self._printed[at : at + 1])
-        return is_unbroken and first.follows(self._last_before(first))
+    def _reads_on(self, lines: list[Line]) -> bool:
+        """Whether these would be clear where they would stand, and so would the lines that would follow them."""
+        start, end = max(self._before(lines[0]) - 1, 0), self._before(lines[-1]) + 1
+        printed: list[Line | None] = [None, *in_order([*self._printed[start:end], *lines])]
+        return all(
+            line.follows(before) for before, line in pairwise(printed) if line and (line in lines or before in lines)
+        )
 
     def _add(self, number: int) -> None:
         line = self._line(number)
@@ -230,9 +246,8 @@ class Selection:
 def best_lines(lines: Sequence[Line], salience: Salience, room: Room) -> list[Line]:
     """Of any lines, in the order in which they won."""
     offers = salience.offers([line.words for line in lines])
-    selection = Selection(offers, np.ones(len(lines)), lines.__getitem__, room, len(salience.once))
-    selection.fill(range(len(lines)))
-    if not selection.picks:
+    selection = Selection(offers, np.ones(len(lines)), lines.__getitem__, len(salience.once), room)
+    if not selection.fill(range(len(lines))).picks:
         selection.fill(range(len(lines)), is_strict=False)
     return [pick.line for pick in selection.picks.values()]
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from gistill.summarizing.choose import Choice
-from gistill.summarizing.lines import LINE_COST, Refusal, worth_of
+from gistill.summarizing.lines import Refusal, worth_of
 from gistill.summarizing.salience import Salience, expected_rouge
 from gistill.summarizing.seats import Bar, Claim
 from gistill.summarizing.source import Sentence, Source
@@ -31,11 +31,12 @@ class Rating:
     gain_left: float  # the same, once the whole summary is said
     doubt: float | None  # the share of its gain that it loses for reading badly alone; None if it was no candidate
     outcome: Outcome
-    standing: float = 0.0  # by which its gain is multiplied: how like a summary's sentence it is, the best having 1
+    standing: float = 0.0  # by which its gain is multiplied: below 1 the farther it is from the focus
+    line_cost: float = 1.0  # words added to its own
 
     def rate(self, gain: float) -> float:
         """What sentences compete by: the worth of such a gain, for each word that it costs."""
-        return worth_of(gain, self.standing, self.doubt or 0.0) / (self.words + LINE_COST)
+        return worth_of(gain, self.standing, self.doubt or 0.0) / (self.words + self.line_cost)
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def reasons_for(choice: Choice, task: Task, salience: Salience) -> Reasons:
     chosen: dict[int, Outcome] = {pick.number: "chosen" for pick in choice.picks}
     places = {sentence.number: place for place, sentence in enumerate(source.story)}
     gains, gains_left = (offers.gains(shares).tolist() for shares in (salience.nothing_said, unsaid))
-    ratings = []
+    ratings, standing = [], salience.standing.tolist()
     for sentence, size in zip(source.sentences, source.sizes.tolist(), strict=True):
         where = sentence.document, sentence.start, sentence.end, size
         if (at := places.get(sentence.number)) is None:
@@ -90,7 +91,7 @@ def reasons_for(choice: Choice, task: Task, salience: Salience) -> Reasons:
             continue
         outcome = chosen.get(at) or choice.barred.get(at) or choice.refused.get(at) or _why_never_ahead(sentence, task)
         doubt = choice.judged[at].doubt if at in choice.judged else None
-        ratings.append(Rating(*where, gains[at], gains_left[at], doubt, outcome, float(salience.standing[at])))
+        ratings.append(Rating(*where, gains[at], gains_left[at], doubt, outcome, standing[at], choice.room.line_cost))
     return Reasons(ratings, picks)
 
 

@@ -18,10 +18,13 @@ from gistill.text.tokens import Tokens, tokenize
 
 _MOSTLY = 0.75  # of what a line copies, for one document to count as its origin
 
+_RULE = 60  # signs
+
 
 def unchanged_summary(task: Task) -> Summary:
     first = task.source.sentences[:1]
-    text = task.limit.fit(first[0].text) if first else ""
+    # Without a sentence, a text is blank or a rule of signs.
+    text = task.limit.fit(first[0].text if first else next(iter("".join(task.source.documents).split()), "")[:_RULE])
     return Summary(text, list(_sentence_spans(text, first, task.source)))
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from gistill.summarizing.focus import Nearness
 from gistill.summarizing.words import Words, bigram_codes
 from gistill.text.roots import root_of
 
@@ -15,7 +14,7 @@ from gistill.text.roots import root_of
 _SENTENCE_COST = 12
 _BIGRAM_WEIGHT = 0.5
 _MOST_AGAIN = 1 - 1e-6
-_STANDING_POWER = 0.1
+_FOCUS_SENTENCES, _LEAST_POWER, _MOST_POWER = 30, 0.15, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,24 +70,21 @@ class Salience:
     words: Words
     once: np.ndarray  # each gram's chance of being used; a bigram's counts half
     again: np.ndarray  # and of each further use, given the one before
-    standing: np.ndarray  # of each sentence of the story: what its gain is to be multiplied by
-    nearness: Nearness | None = None
+    relevance: np.ndarray  # of each sentence of the story to the focus, the best having 1; all do without a focus
 
     @classmethod
     def of(
-        cls,
-        words: Words,
-        once: np.ndarray,
-        again: np.ndarray,
-        pairs: np.ndarray,
-        sentences: np.ndarray | None = None,
-        nearness: Nearness | None = None,
+        cls, words: Words, once: np.ndarray, again: np.ndarray, pairs: np.ndarray, relevance: np.ndarray | None = None
     ) -> "Salience":
-        """From the chances of the words, of their further uses, of the bigrams and of the sentences."""
+        """From the chances of the words, of their further uses, and of the bigrams."""
         once = np.concatenate([once, _BIGRAM_WEIGHT * pairs], dtype=float)
         again = np.concatenate([np.minimum(again, _MOST_AGAIN), np.zeros_like(pairs)], dtype=float)
-        standing = np.ones(len(words.sizes)) if sentences is None else (sentences / sentences.max()) ** _STANDING_POWER
-        return cls(words, once, again, standing, nearness)
+        return cls(words, once, again, np.ones(len(words.sizes)) if relevance is None else relevance)
+
+    @property
+    def standing(self) -> np.ndarray:
+        """What each sentence's gain is multiplied by. In a long text much is on the topic without naming it."""
+        return self.relevance ** min(max(_FOCUS_SENTENCES / len(self.relevance), _LEAST_POWER), _MOST_POWER)
 
     @cached_property
     def nothing_said(self) -> np.ndarray:

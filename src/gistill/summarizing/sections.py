@@ -110,10 +110,7 @@ class Sections:
         return kept or {ranked[0]: least[ranked[0]] if self._task.options.ratio else room}
 
     def _on_topic(self) -> list[int]:
-        nearness = self._salience().nearness
-        if nearness is None or not len(nearness.sentences):
-            return list(range(len(self._divisions)))
-        near = self._highest(nearness.weights @ nearness.sentences)
+        near = self._highest(self._salience().relevance)
         return np.flatnonzero(np.array(near) >= _NEAR_ENOUGH * max(near)).tolist()
 
     def _highest(self, of_story: np.ndarray) -> list[float]:

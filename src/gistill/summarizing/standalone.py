@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from gistill.summarizing.source import Sentence, Source
 from gistill.text.closing import is_closed
@@ -48,6 +48,11 @@ _CAPTION_VERBS = word_set(
     watches gestures applauds reacts shakes lifts holds hugs kisses runs tries attempts challenges battles vies takes
     shares enjoys trains addresses attends leaves talks looks wheels strikes shoots controls tussles parades"""
 )
+_PLACES_IN_A_PICTURE = word_set("left right centre center middle above inset top bottom front")
+_PLACED = 0.2
+_WARMING_UP = FILLERS | {"and", "so", ",", "-"}
+_GOING_ON = word_set("but because cause 'cause or which that 但 因 而")
+_LEANING_TURN = 0.25
 _MARKS = frozenset("\"'()[]《》【】")
 _NOTHING_ENCLOSED = Enclosures([], [], [])
 _LONGEST_QUOTATION = 6
@@ -91,6 +96,7 @@ def _signs_in_english(
     is_seen = verb and keys[verb] in AUXILIARIES and "seen" in keys[verb : verb + 2]
     return [
         (0.3, is_caption or is_seen or "pictured" in keys),
+        (_PLACED, any(keys[first + 1] in _PLACES_IN_A_PICTURE for first, _ in found.pairs if keys[first] == "(")),
         (0.05, not is_speech and any(key in SPEAKERS and at not in quoted for at, key in enumerate(keys))),
         (FRAGMENT, len(quoted) >= len(keys) - 2),
         (0.08, verb is None),
@@ -115,7 +121,9 @@ def doubt_in_context(source: Source, place: int) -> float:
     sentence = source.story[place]
     doubt = doubt_of(sentence.speech, source.is_cased, is_speech=bool(sentence.speaker))
     if sentence.speaker:  # What a turn leans on is mostly many turns back, so it cannot be brought along.
-        return min(1.0, doubt + 0.1 * (reference_back(keys_of(sentence.speech), is_speech=True) is not None))
+        keys = list(dropwhile(_WARMING_UP.__contains__, keys_of(sentence.speech)))
+        goes_on = bool(keys) and keys[0] in _GOING_ON
+        return min(1.0, doubt + _LEANING_TURN * (goes_on or reference_back(keys, is_speech=True) is not None))
     return max(doubt, FRAGMENT * is_inside_quotation(source.story[max(place - _LONGEST_QUOTATION, 0) : place]))
 
 
@@ -141,6 +149,20 @@ def support_of(story: Sequence[Sentence], place: int) -> tuple[frozenset[str], i
         return frozenset(), None
     words, anchor = _support([each.keys for each in story[first : place + 1]])
     return words, None if anchor is None else first + anchor
+
+
+def introduction_of(story: Sequence[Sentence], place: int) -> tuple[str, int] | None:
+    """For a sentence that opens like "The station has", that noun and the text's first sentence, if that names it."""
+    sentence, opening = story[place], int(story[0].block.kind == "heading")
+    keys = sentence.keys
+    if place <= opening or keys[0] != "the" or len(keys) < 4 or story[opening].document != sentence.document:
+        return None
+    is_bare = (
+        sentence.text[4:5].islower()
+        and keys[1] not in FUNCTION_WORDS
+        and (looks_finite(keys[2]) or keys[2] in (",", "'s"))
+    )
+    return (keys[1], opening) if is_bare and keys[1] in story[opening].keys else None
 
 
 def antecedent(sentences: Sequence[str], number: int) -> frozenset[str]:

@@ -46,6 +46,8 @@ def plan(documents: Sequence[str | Part], models: Models, options: Options) -> T
 def task_of(source: Source, models: Models, options: Options, characters: int) -> Task:
     """A summary never has more `characters` than the input."""
     no_end = sys.maxsize
+    if source.outlines and source.is_unspaced and (options.sentences or options.ratio):
+        characters += len(source.sentences)  # Their line ends take the place of no space.
     limit = Limit(
         options.max_words or no_end,
         min(options.max_chars or no_end, characters),

@@ -11,7 +11,7 @@ from gistill.runtime.document import document_scorer
 from gistill.runtime.locating import Models
 from gistill.runtime.protocols import Scorer
 from gistill.summarizing.cues import cues_of
-from gistill.summarizing.focus import nearness_to
+from gistill.summarizing.focus import Nearness, nearness_to
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.source import Source
 from gistill.summarizing.task import Task
@@ -19,6 +19,8 @@ from gistill.summarizing.words import Words
 
 # A salience head learned from openings, so it overrates the start of a later passage.
 _LATER_PASSAGE = 0.6
+_NEIGHBOURS = 0.2  # how much of a sentence's nearness to the focus passes to those beside it
+_LONG_TEXT = 400  # sentences
 _LEAST_CHANCE = 1e-6
 
 
@@ -35,7 +37,17 @@ def weigh(task: Task, models: Models) -> Salience:
     ranks = scorer.ranks if source.language in ("en", "zh") else {}
     head = models.english_head if source.language == "en" else None
     weights = scorer(cues_of(source, words, ranks, head, task.wanted_words, nearness))
-    return Salience.of(words, weights.words[:, 0], weights.words[:, 1], weights.bigrams, weights.sentences, nearness)
+    return Salience.of(words, weights.words[:, 0], weights.words[:, 1], weights.bigrams, _relevance(nearness, source))
+
+
+def _relevance(nearness: Nearness | None, source: Source) -> np.ndarray | None:
+    """Of each sentence to the focus, the best having 1. In talk and in a long text, a topic runs on for longer."""
+    if not (nearness and nearness.coverage):
+        return None
+    own, near, far, _ = nearness.coverage
+    sprawl = 1.0 if source.story[len(own) // 2].speaker else min(1.0, len(own) / _LONG_TEXT)
+    relevance = own + (_NEIGHBOURS + sprawl) * near + sprawl * far
+    return relevance / relevance.max()
 
 
 def _by_head(source: Source, words: Words, head: Scorer) -> Salience:

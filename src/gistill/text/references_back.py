@@ -30,7 +30,7 @@ _LINKING_PHRASES = _phrases(
     in response, in return, that is, that was, that 's, that means, that meant, that would, that will,
     that said, that has, the pair, the duo, the trio, the couple, the latter, the former is, the former was,
     the same, the two men, the two women, the two sides, the two were, the two had, the two have, the two are,
-    the rest, the others, en revanche, par ailleurs, de plus, sin embargo,
+    the rest, the others, the news, the move, en revanche, par ailleurs, de plus, sin embargo,
     因 此, 所 以, 然 而, 不 过, 不 過, 可 是, 于 是, 於 是, 随 后, 隨 後, 同 时, 同 時, 另 外, 对 此, 對 此,
     为 此, 為 此, 与 此, 與 此, 据 此, 由 此, 上 述,
     两 人, 兩 人, 二 人, 双 方, 雙 方, 后 者, 後 者, 前 者, 例 如, 比 如, 之 后, 之 後,

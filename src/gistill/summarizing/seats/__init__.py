@@ -63,8 +63,6 @@ def _headings(source: Source) -> int:
 
 def _on_topic(seating: Seating, salience: Salience) -> Seating:
     """With a focus, only sentences about it have seats. What is barred stays so."""
-    if not (seating.seats and salience.nearness and len(salience.nearness.sentences)):
-        return seating
-    near = salience.nearness.weights @ salience.nearness.sentences
+    near = salience.relevance
     seats = [seat._replace(places=[at for at in seat.places if near[at] >= _ON_TOPIC]) for seat in seating.seats]
     return Seating(seats, seating.barred)
