@@ -86,7 +86,7 @@ class Clause:
     def _is_mere_date(text: str, day: re.Match[str]) -> bool:
         """Not in a title, nor a day still to come, nor where 昨天发布的报告 would lose its sense."""
         is_ahead = text[day.start() - 1 : day.start()] in ("将", "拟") and day.start()
-        return not (is_ahead or is_enclosed(text, day.start()) or "的" in text[day.end() : day.end() + 4])
+        return not (is_ahead or is_enclosed(text, day.start()) or "的" in text[day.end() : day.end() + 6])
 
     @cached_property
     def shape(self) -> Shape:

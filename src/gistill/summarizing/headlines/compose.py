@@ -72,6 +72,8 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
                 ):
                     yield headline
         elif len(governors) == 1 and _is_frame(frame := clauses[governors[0]]):
+            if not wording.REPORT.search(frame.text.plain) and any(other.role == "limit" for other in earlier):
+                continue  # In 甲在会后，评价：, the speaker is in the clause before.
             for run, last in _runs(sentence, first):
                 if all(_is_still_speech(clauses, at) for at in range(governors[0] + 1, last + 1)):
                     for lead in _leads(frame, sentence):
@@ -158,16 +160,22 @@ def _can_end(sentence: ClauseSentence, first: int, last: int) -> bool:
     # A condition that ends the sentence holds for all before it.
     if wording.RETRACTION.search(joined(rest)) or wording.CONDITION.match(rest[-1].whole.plain):
         return False
-    # The main clause may be yet to come: the run is then its subject, or a phrase that leads up to it.
-    if rest[0].role in _SUBJECTS:
-        is_early = not any(other.role in _SUBJECTS for other in run)
-    else:
-        is_early = clause.shape.may_be_subject and all(other.role not in _PREDICATES for other in run[:-1])
-        is_defined = wording.COPULA.match(rest[0].whole.plain) and not {"是", "了"} & set(clause.text.plain)
-        opens_speech = clause.role == "predicate" and len(run) > 1 and run[-2].introduces
-        is_early = is_early or bool(is_defined or opens_speech or wording.CAUSE.search(clause.text.plain))
     announces = (clause.introduces or rest[0].is_quoted > clause.is_quoted) and clause.shape.words[-1][1] == "v"
-    return not (is_early or announces or clause.end in ("“", "「"))
+    return not (announces or clause.end in ("“", "「") or _leads_up_to(rest[0], run))
+
+
+def _leads_up_to(following: Clause, run: Sequence[Clause]) -> bool:
+    """Whether the main clause may be yet to come, so that the run is only its subject, its cause or its setting."""
+    *before, last = run
+    text = last.text.plain
+    if wording.CAUSE.search(text) or (wording.LEADS_UP.match(text) and (not before or run[0].text.plain[:1] == "从")):
+        return True
+    if following.role in _SUBJECTS:
+        return all(clause.role not in _SUBJECTS for clause in run)
+    is_subject = last.shape.may_be_subject and all(clause.role not in _PREDICATES for clause in before)
+    is_defined = wording.COPULA.match(following.whole.plain) and not {"是", "了"} & set(text)
+    opens_speech = last.role == "predicate" and any(clause.introduces for clause in before[-1:])
+    return bool(is_subject or is_defined or opens_speech)
 
 
 def _is_waiting(run: Sequence[Clause]) -> bool:

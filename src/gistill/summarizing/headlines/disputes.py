@@ -23,13 +23,24 @@ def undisputed(found: Sequence[Headline], sentences: Sequence[ClauseSentence]) -
         if wording.DENIAL.search(text):
             yield headline
         elif reply:
-            denial = _denial(reply)
-            if denial and (is_marked or reply in replies[:2]) and not headline.sentence.is_question:
+            # The denial answers what was said last, which an earlier clause or a question in between may not be.
+            between = replies[: replies.index(reply)]
+            asks = any(sentence.is_question for sentence in later[: len(between) - 1]) if between else False
+            is_answered = not any(between) or (is_marked and not headline.rest and not asks)
+            if is_answered and (denial := _denial(reply)) and not headline.sentence.is_question:
                 yield replace(headline, text=headline.text + "，" + denial)
             elif is_marked:
                 yield headline
-        elif (is_marked or headline.has_speaker or not _is_hearsay(earlier)) and not _is_retracted(later[:1]):
-            yield headline
+        elif not _is_retracted(later[:1]):
+            is_attributed = is_marked or headline.has_speaker
+            if is_attributed or not (_is_hearsay(earlier) or _is_a_view(text, earlier[-1:])):
+                yield headline
+
+
+def _is_a_view(text: str, before: Sequence[ClauseSentence]) -> bool:
+    """Whether a forecast goes on with the opinion of someone in the sentence before."""
+    is_forecast = (wording.FORECAST.search(text) or "不会" in text) and not wording.REPORT.search(text)
+    return bool(is_forecast) and any(wording.OPINION.search(sentence.plain) for sentence in before)
 
 
 def _is_hearsay(earlier: Sequence[ClauseSentence]) -> bool:

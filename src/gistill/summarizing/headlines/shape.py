@@ -84,7 +84,7 @@ class Shape:
     @property
     def has_subject(self) -> bool:
         word, tag = self.words[self._start]
-        if _GOES_ON.match(self.text):
+        if _GOES_ON.match(self.text) or self.text[len(word) : len(word) + 1] == "了":
             return False
         if tag.startswith(chinese.NAME_TAGS) or word in _NO_VERBS:
             return not self.has_predicate or self.verb is not None or bool(_MEASURED.search(self.text, 2))

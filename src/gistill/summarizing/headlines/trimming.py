@@ -83,7 +83,7 @@ def speakers(clause: Clause) -> list[Text]:
     titles = list(wording.TITLE.finditer(who.plain))
     if not titles or any(tag == "p" or word == "的" for word, tag in tags):
         # 甲批评乙称 needs its verb, to show who speaks.
-        return [text if any(tag in ("v", "p", "d") for _, tag in tags[1:]) else who]
+        return [text if any(tag in ("v", "p", "d", "t", "f") for _, tag in tags[1:]) else who]
     name, office = who[titles[-1].end() :], wording.OFFICE.search(who.plain)
     found = [name] if wording.PERSON.fullmatch(name.plain) and tags[-1][1] != "d" else []
     body = who[: office.start() if office and len(titles) == 1 and (found or not name) else 0]

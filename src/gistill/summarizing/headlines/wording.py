@@ -25,8 +25,8 @@ _HOUR = _any(
 )
 # A day that only dates the news. One as in 截至昨日 or 昨日的 is part of a claim.
 DAY = re.compile(
-    rf"(?<![\d至止到自从较比与和及在于年月期定是为的第每连续~～、—-])(?<!未来)(?:于)?(?:{_DAY}{_HOUR}*+)++"
-    r"(?![的相之以为是比和与及前起至到、~～—-])"
+    rf"(?<![\d至止到自从较比与和及在于年月期定是为的第每连续~～、—-])(?<!未来|事发)(?:于)?(?:{_DAY}{_HOUR}*+)++"
+    r"(?![的相之以为是比和与及前起至到（(、~～—-])"
 )
 CONNECTIVE = re.compile(
     _any(
@@ -80,6 +80,7 @@ _HOLDS = _any(
 )
 FRAME = re.compile(rf"(?<!的)(?:{_HOLDS}|吐槽|形容|回忆|感慨|感叹|[网据]传)$")
 REPORT = re.compile(rf"{_SAYS}|{_HOLDS}")
+OPINION = _pattern("认为 分析 看来 预[计测]")
 # These vouch for what follows, which can then stand alone.
 EVIDENCE = re.compile(
     r"(?:显示|表明|说明|证明|获悉|了解到|得知|发现|看到|注意到|通报|公告|宣布|披露|报道称?)$"
@@ -146,8 +147,11 @@ TIME = re.compile(
 FIGURE = re.compile(r"\d|[一二两三四五六七八九十百半][倍成万亿千]")
 MEASURE = re.compile(r"(?:\w{0,3}(?:利润|净利|营收|收入|销量|销售额|产量|产值|市值|股价|估值|亏损|金额|价格))")
 CAUSE = re.compile(r"(?<![原起基诱主病死])因(?![此而素特])(?!.*[而被遭获])")
-COPULA = re.compile(r"(?:[并绝]?不|[就正才都也已几]|其实)?(?:是|成为?(?![本功立员交]))|意味着|等于|属于|有[助利]于")
+COPULA = re.compile(
+    r"(?:[并绝]?不(?:仅仅|只)?|[就正才都也已几]|其实)?(?:是|成为?(?![本功立员交]))|意味着|等于|属于|有[助利]于"
+)
 EVERY = _pattern("都 均 全 一律")
+LEADS_UP = re.compile(r"[受就从到继]")
 RECORD = _pattern("首[次度个] 第一 最 新[高低] 累计 共")
 MODAL = _pattern(r"会 就 才 可 能 应 须 需 要 得 都 不 无 最 % ％")
 # These wait for another clause.
