@@ -29,7 +29,7 @@ def counted(sentences, source, once, again, pair):
     """The matches expected of these sentences: each further use of a word is less likely by one ratio."""
     uses = Counter(word for sentence in sentences for word in sentence if any(word in each for each in source))
     bigrams = {bigram for each in sentences for bigram in pairwise(each)} & {b for s in source for b in pairwise(s)}
-    return sum(once[word] * again**use for word in uses for use in range(uses[word])) + len(bigrams) * pair / 2
+    return sum(once[word] * again**use for word in uses for use in range(uses[word])) + len(bigrams) * pair * 0.3
 
 
 @given(texts, texts, st.fixed_dictionaries(dict.fromkeys(WORDS, st.floats(0.1, 1))), st.floats(0, 0.9))

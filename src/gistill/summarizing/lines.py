@@ -21,7 +21,7 @@ from gistill.text.tokens import words_of
 
 Refusal = Literal["repeats", "leans back", "no room", "reads badly", "adds too little"]
 
-_REPEATED_SHARE = 0.6
+_REPEATED_SHARE = 0.7
 _SHARE_OF_SOURCE = 0.7
 _LONGEST_CHAIN = 3  # lines that may come in together because each leans on the one before
 LINE_COST = 5  # words added to each line's; without them, a scrap would beat every sentence on gain per word

@@ -27,7 +27,7 @@ class Rating:
     start: int
     end: int
     words: int
-    gain: float  # the words and bigrams that it is expected to share with a good summary, a bigram counting half
+    gain: float  # the words and bigrams that it is expected to share with a good summary, a bigram counting less
     gain_left: float  # the same, once the whole summary is said
     doubt: float | None  # the share of its gain that it loses for reading badly alone; None if it was no candidate
     outcome: Outcome

@@ -12,7 +12,7 @@ from gistill.text.roots import root_of
 
 # Without this, a two-word heading would beat every sentence on salience per word.
 _SENTENCE_COST = 12
-_BIGRAM_WEIGHT = 0.5
+_BIGRAM_WEIGHT = 0.3
 _MOST_AGAIN = 1 - 1e-6
 _FOCUS_SENTENCES, _LEAST_POWER, _MOST_POWER = 30, 0.15, 0.7
 
@@ -68,7 +68,7 @@ class Salience:
     """A gram is a word, by its number in `words`, or past those a bigram, by its place there."""
 
     words: Words
-    once: np.ndarray  # each gram's chance of being used; a bigram's counts half
+    once: np.ndarray  # each gram's chance of being used; a bigram's is scaled down
     again: np.ndarray  # and of each further use, given the one before
     relevance: np.ndarray  # of each sentence of the story to the focus, the best having 1; all do without a focus
 
@@ -129,5 +129,5 @@ class Salience:
 
 
 def expected_rouge(gain: float, words: int, usual_words: float) -> float:
-    """ROUGE-1 plus half of ROUGE-2, as F1 against a summary of the usual length."""
+    """ROUGE-1 plus a part of ROUGE-2, as F1 against a summary of the usual length."""
     return 2 * gain / (words + usual_words)
