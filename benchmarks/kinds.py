@@ -145,7 +145,7 @@ def main() -> None:
     parser.add_argument("corpora", nargs="*", default=[*TRAINED_ON, *NEVER_SEEN])
     parser.add_argument("--split", default="test", help="score `validation` to choose between recipes")
     parser.add_argument("--cache", type=Path, default=Path("runs/kinds"))
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     print(f"| Corpus | Texts | Words | {' | '.join(BASELINES)} | Gistill | Over the best | Lines under {SCRAP} words |")
     print("|---" * (6 + len(BASELINES)) + "|")
     for corpus in arguments.corpora:

@@ -15,7 +15,7 @@ from gistill.text.roots import root_of
 
 _TENTHS = 10
 # The salience head learned from openings, and takes most of a summary's time. The rest is known by its statistics.
-_OPENING_TOKENS, _MOST_OPENINGS = 600, 12
+_OPENING_TOKENS, _MOST_OPENINGS = 500, 12
 # Words of the speaker and the listener, and of hesitation. Summaries in any language do without them.
 _SPOKEN = frozenset(map(root_of, {*SPEAKERS, *FILLERS, *"我你您就吧呢嘛这那个"}))
 _CAPITALIZED = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w+")
