@@ -30,7 +30,7 @@ def model_card(settings: Settings, vocabulary: Vocabulary, record: dict[str, Any
     lines = [
         "---\nlibrary_name: gistill\npipeline_tag: summarization\n---\n",
         f"# A Gistill summarizer for {vocabulary.script} script\n",
-        "```sh\ngistill summarize article.txt --model THIS_FOLDER\n```\n",
+        f"```sh\ngistill summarize article.txt {record.get('flag', '--model THIS_FOLDER')}\n```\n",
         parts,
         f"- It knows {len(vocabulary):,} tokens and has a window of {model.source_tokens:,}.",
         "- `config.json` holds every setting.",

@@ -109,6 +109,7 @@ class SearchSettings(Section, frozen=True):
     length_penalty: NonNegativeFloat = 1.0
     plain: bool = True
     rewrite: bool = False
+    by_sentence: bool = False
     salience_weight: NonNegativeFloat = 0.0
     usual_words: PositiveInt = 55
     calibrate: bool = True

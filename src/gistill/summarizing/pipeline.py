@@ -81,6 +81,7 @@ def _as_a_whole(task: Task, models: Models, weighed: Callable[[], Salience]) -> 
 
 def run(texts: Sequence[Sequence[str | Part]], models: Models, options: Options) -> list[Summary]:
     """Each text goes through the stages on its own, but those that wait for a writer are written in one batch."""
+    models = models.asked_for(options)
     running = [stages(documents, models, options) for documents in texts]
     summaries: dict[int, Summary] = {}
     answers: dict[int, list[Draft] | None] = dict.fromkeys(range(len(texts)))

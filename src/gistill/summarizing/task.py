@@ -56,6 +56,7 @@ def task_of(source: Source, models: Models, options: Options, characters: int) -
     if not (source.story and (counts := script_counts(source.text))):
         return Task(source, options, "unchanged", limit)
     script = _script(counts, models, options)
+    models.check_language(script, source.text)
     writer = models.writer(script) if script else None
     way = _way(source, writer.traits, options) if writer else "choose"
     is_short = len(source.sentences) == 1 and count_words(source.text) <= _SHORT_SENTENCE
@@ -64,8 +65,8 @@ def task_of(source: Source, models: Models, options: Options, characters: int) -
 
     asked, usual = _asked_words(source, options), usual_words(source)
     network = writer.network if writer else None
-    if network and not models.is_bundled:  # A user's model knows how long their summaries are.
-        usual = network.traits.usual_words
+    if writer and not (models.is_bundled or writer.traits.pools_drafts):  # A user's model knows their usual length.
+        usual = writer.traits.usual_words
     has_head = bool(network and network.scorer) and (way == "write" or not models.is_bundled)
     return Task(source, options, way, limit, script, asked, asked or usual, has_head and not options.focus)
 
@@ -86,7 +87,7 @@ def _way(source: Source, traits: Traits, options: Options) -> Way:
     asks_for_lines = bool(options.sentences or options.ratio or options.focus or options.by_section)
     if options.plain or (traits.plain and options.plain is None and not (options.extractive or options.focus)):
         return "plain"
-    if options.extractive or traits.extractive:
+    if options.extractive or (traits.extractive and not (options.headline or options.abstractive)):
         return "choose"
     if traits.headline_up_to and not options.headline:
         visible = len(source.text) - source.text.count(" ") - source.text.count("\n")

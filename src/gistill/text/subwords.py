@@ -14,8 +14,8 @@ WORD_START = "▁"
 _KEPT_APART = [*map(ord, "ª²³µ¹º¼½¾™"), *range(0x2070, 0x20A0), *range(0x2150, 0x2160)]
 _HIDE = {code: 0xF0000 + code for code in _KEPT_APART}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
-# T5 learned from summaries that end " ."
-_DETACHED_MARK = re.compile(r" (?=[.,!?](?: |$))")
+# T5 learned from summaries that end " ." and have "£ 5".
+_DETACHED_MARK = re.compile(r" (?=[.,!?](?: |$))|(?<=[£$€]) (?=\d)")
 
 
 @dataclass(frozen=True)

@@ -33,8 +33,8 @@ _MOST_VALIDATING = 0.12  # of the time so far
 _VALIDATION_SHARE = 1 / 250
 _FEWEST_VALIDATION_PAIRS = 16
 _TOKENS_PER_SECOND, _BASE_TOKENS_PER_SECOND = 20_000, 4_000
-# A base is calibrated on its graphs, which are this many times as fast as validation.
-_GRAPH_GAIN = 4
+# A base's loss, and its calibration on graphs, are this many times as fast as its writing in torch.
+_BASE_GAIN = 4
 _SHOWN = 2  # validation summaries
 
 
@@ -60,11 +60,9 @@ class Trainer:
         pairs = budget.seconds * speed / stepper.order.lengths.mean()
         if self.total_steps:
             pairs = self.total_steps * stepper.share_size
-        self.validator = Validator(
-            model, data.validation[: max(_FEWEST_VALIDATION_PAIRS, int(pairs * _VALIDATION_SHARE))]
-        )
-        gain = _GRAPH_GAIN if model.settings.base.name else 0
-        self.closing_pairs = data.validation[: gain * len(self.validator.pairs)] or self.validator.pairs
+        count = max(_FEWEST_VALIDATION_PAIRS, int(pairs * _VALIDATION_SHARE))
+        gain = _BASE_GAIN if model.settings.base.name else 1
+        self.validator = Validator(model, data.validation[: gain * count], count)
         self._bad_steps = 0  # in a row
 
         network = model.network
@@ -142,7 +140,9 @@ class Trainer:
             export(self.out)
         except Unexportable as error:
             self.monitor.notify(f"Note: {error}")
-        best = calibrate(best, self.closing_pairs, deadline, open_writer(self.out) if best.settings.base.name else None)
+        best = calibrate(
+            best, self.validator.pairs, deadline, open_writer(self.out) if best.settings.base.name else None
+        )
         best.save(self.out)
         self.position.finished = True
         self.save_checkpoint()
@@ -150,7 +150,7 @@ class Trainer:
             f"{name} {' / '.join(f'{x:.1f}' for x in row)}" for name, row in best.record["scores"].items()
         )
         self.monitor.notify(
-            f"ROUGE-1 / -2 / -Lsum on {len(self.closing_pairs):,} validation pairs: {scores}.\n"
+            f"ROUGE-1 / -2 / -Lsum on {len(self.validator.pairs):,} validation pairs: {scores}.\n"
             f"{verdict(best.record['scores'])}"
             f"The model is in {self.out}."
         )
@@ -207,9 +207,10 @@ class Trainer:
         position.lowest_loss = nll if lower else position.lowest_loss
         position.stalls += not lower
         # ROUGE on a few hundred pairs is noisy, so a record loss also wins. RL has to win on ROUGE.
-        kept = (
-            position.kept_quality is None or quality(result.rouge) > position.kept_quality or (lower and not after_rl)
-        )
+        # A base writes too few summaries for anything but its loss to count before that.
+        higher = position.kept_quality is not None and quality(result.rouge) > position.kept_quality
+        by_rouge = after_rl or not self.model.settings.base.name
+        kept = position.kept_quality is None or (higher and by_rouge) or (lower and not after_rl)
         if kept:
             position.kept_quality = quality(result.rouge)
             self.candidate.record |= {"step": position.step, "minutes": position.seconds / 60}
@@ -233,5 +234,8 @@ class Trainer:
         )
         for share in range(1, 1 + min(_SHOWN, len(result.summaries))):
             number = share * len(result.summaries) // (_SHOWN + 1)
-            for label, text in (("wanted", self.validator.pairs[number].summary), ("wrote ", result.summaries[number])):
+            for label, text in (
+                ("wanted", self.validator.written[number].summary),
+                ("wrote ", result.summaries[number]),
+            ):
                 self.monitor.quote(label, text)

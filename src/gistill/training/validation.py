@@ -14,6 +14,7 @@ from gistill.models.inputs import Example
 from gistill.runtime.live import Model
 from gistill.text.vocabulary import PAD
 from gistill.training.losses import supervised_losses
+from gistill.training.steps import gains_from_bfloat16
 
 _BATCH, _BASE_BATCH = 32, 8
 
@@ -33,11 +34,13 @@ class Validation:
     losses: dict[str, float]
     rouge: RougeResult
     gist_similarity: float | None  # mean cosine between the gists of different documents; near 1 they have collapsed
-    summaries: list[str]  # of the validator's pairs
+    summaries: list[str]  # of the validator's `written` pairs
 
 
 class Validator:
-    def __init__(self, model: Model, pairs: Sequence[Pair]) -> None:
+    def __init__(self, model: Model, pairs: Sequence[Pair], most_written: int | None = None) -> None:
+        """The loss is taken on all `pairs`. Writing costs more, so it may be kept to the first."""
+        self.written = sorted(pairs[:most_written], key=lambda pair: len(pair.document))
         size = _BASE_BATCH if model.settings.base.name else _BATCH
         self.pairs = sorted(pairs, key=lambda pair: len(pair.document))
         tokenizer = model.tokenizer
@@ -59,15 +62,16 @@ class Validator:
         losses: Counter[str] = Counter()
         gists = []
         for batch in self.batches:
-            memory = model.network.encode(batch)
-            each = supervised_losses(model, memory, batch, tokens, len(self.pairs))
+            with torch.autocast("cpu", torch.bfloat16, enabled=gains_from_bfloat16(model) and batch.source.is_cpu):
+                memory = model.network.encode(batch)
+                each = supervised_losses(model, memory, batch, tokens, len(self.pairs))
             losses.update({name: loss.item() for name, loss in each.items()})
             if memory.source.gist is not None:
-                gists.append(F.normalize(memory.source.gist, dim=1))
-        writer, documents = model.writer, [pair.document for pair in self.pairs]
+                gists.append(F.normalize(memory.source.gist.float(), dim=1))
+        writer, documents = model.writer, [pair.document for pair in self.written]
         summaries = [drafts[0].text if drafts else "" for drafts in writer.write(documents, beam=1)]
         count = len(self.pairs)
         similarity = None
         if gists and count > 1:
             similarity = (torch.cat(gists).sum(0).square().sum().item() - count) / (count * (count - 1))
-        return Validation(dict(losses), score(summaries, self.pairs, model.vocabulary.script), similarity, summaries)
+        return Validation(dict(losses), score(summaries, self.written, model.vocabulary.script), similarity, summaries)
