@@ -70,7 +70,7 @@ def test_a_chinese_report_gets_several_whole_sentences(options):
 @pytest.mark.parametrize(
     "sentence",
     [
-        "A retired teacher was arrested for the murder of his wife on Tuesday, but was later cleared of all involvement.",
+        "A retired nurse was arrested for the murder of his wife on Monday, but was later cleared of all involvement.",
         "The new cough syrup is safe for young children at low doses (below 5 mg) and can be given at home.",
         "Prices in the three northern provinces, which depend on imported fuel, rose last year by 2.8 per cent.",
         "The harbour trust will not only replace all the cranes on the eastern quay but also dredge the channel.",

@@ -123,7 +123,7 @@ def test_captions_without_punctuation_come_in_readable_stretches():
     text = " ".join(f"{words} and then in week {week} we talked about it again" for week in range(10))
     lines = gistill.summarize(text, max_words=80).text.split("\n")
     assert 40 <= sum(len(line.split()) for line in lines) <= 80
-    assert all(8 <= len(line.split()) <= 45 and line in text for line in lines)
+    assert all(8 <= len(line.split()) <= 70 and line.strip("…") in text and "…" in line for line in lines)
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ class NetworkScorer:
         return _WINDOWS * self.window
 
     def chances(self, keys: Sequence[str], passages: Sequence[np.ndarray]) -> list[np.ndarray]:
-        numbers = Example.of(self.vocabulary, as_known(keys, self.vocabulary)).source
+        in_use = keys[: max((passage.max(initial=0) for passage in passages), default=0) + 1]
+        numbers = Example.of(self.vocabulary, as_known(in_use, self.vocabulary)).source
 
         # One passage a call: in a batch, int8's scales would depend on the neighbours.
         def score(passage: np.ndarray) -> np.ndarray:

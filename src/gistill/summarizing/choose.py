@@ -5,7 +5,7 @@ from functools import cache, partial
 from operator import attrgetter
 
 from gistill.summarizing.limits import Limit
-from gistill.summarizing.lines import Line, Pick, Refusal, Room, Selection, in_order
+from gistill.summarizing.lines import Line, Pick, Refusal, Room, Selection
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.seats import Bar, Claim, Seating, fill_seats, seating_of
 from gistill.summarizing.source import Source
@@ -22,7 +22,6 @@ _LINE_COSTS = (3, 12, 60)
 class Choice:
     """Sentences go by their places in the source's story."""
 
-    text: str
     picks: list[Pick]  # in the order in which they won
     judged: dict[int, Line]  # those that came to lead at some time
     refused: dict[int, Refusal]
@@ -57,8 +56,7 @@ def choose(task: Task, salience: Salience) -> Choice:
         best = start(Room(Limit(lines=1), 0, task.wanted_words)).fill(prose).fill(prose, is_strict=False)
         selection = best if _states_something(best) or not selection.picks else selection
     picks = list(selection.picks.values())
-    text = task.limit.fit("\n".join(line.text for line in in_order([pick.line for pick in picks])))
-    return Choice(text, picks, selection.judged, selection.refused, selection.room, claims, seating.barred)
+    return Choice(picks, selection.judged, selection.refused, selection.room, claims, seating.barred)
 
 
 def _fits(task: Task, place: int) -> bool:
@@ -81,7 +79,8 @@ def _states_something(selection: Selection) -> bool:
 
 
 def _line(source: Source, seating: Seating, place: int) -> Line:
+    story, sentence = source.story, source.story[place]
     if place in seating.barred:  # so that no sentence brings it along
-        return Line(source.story[place].line, place, doubt=1.0)
-    story, doubt = source.story, doubt_in_context(source, place)
-    return Line(story[place].line, place, doubt, *support_of(story, place), introduction_of(story, place))
+        return Line(sentence.line, place, doubt=1.0)
+    doubt, introduced = doubt_in_context(source, place), introduction_of(story, place)
+    return Line(sentence.line, place, doubt, *support_of(story, place), introduced)

@@ -8,7 +8,8 @@ import numpy as np
 from gistill.models.document_inputs import ASKED_CUES, FOCUS_CUES, DocumentInputs
 from gistill.runtime.protocols import Scorer
 from gistill.summarizing.focus import Nearness
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.summarizing.words import Words
 from gistill.text.english import FILLERS, SPEAKERS
 from gistill.text.roots import root_of

@@ -5,7 +5,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.text.patterns import Lazy
 from gistill.text.references import HEADINGS
 

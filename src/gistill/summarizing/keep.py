@@ -9,7 +9,7 @@ from gistill.summarizing.check import Checked
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.lines import Line, Room, best_lines, in_order
 from gistill.summarizing.salience import Salience, expected_rouge
-from gistill.summarizing.source import Sentence
+from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.standalone import antecedent, doubt_of
 from gistill.summarizing.task import Task
 from gistill.summarizing.write import Prompt, headline_choices

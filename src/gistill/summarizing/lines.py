@@ -17,7 +17,7 @@ from gistill.summarizing.salience import Offers, Salience, expected_rouge
 from gistill.summarizing.standalone import FRAGMENT, NO_STATEMENT
 from gistill.summarizing.task import Task
 from gistill.text.english import FUNCTION_WORDS
-from gistill.text.tokens import words_of
+from gistill.text.tokens import is_cjk, words_of
 
 Refusal = Literal["repeats", "leans back", "no room", "reads badly", "adds too little"]
 
@@ -45,7 +45,7 @@ class Line:
     @cached_property
     def content(self) -> frozenset[str]:
         words = self.words
-        if self.text[-1] > "\u2e80" and len(words) > len(self.text) / 2:  # Characters say too little alone.
+        if 2 * len(words) > len(self.text) and is_cjk(words[-1]):  # Characters say too little alone.
             return frozenset(map(str.__add__, words, words[1:]))
         return frozenset(words) - FUNCTION_WORDS
 
@@ -116,19 +116,22 @@ class Selection:
 
     def fill(self, numbers: Sequence[int], at_most: float = np.inf, is_strict: bool = True) -> Self:
         """Add the best of these lines while there is room. One that is not strict takes what reads badly too."""
-        gains, misfits, until = self.offers.gains(self.unsaid).tolist(), 0, len(self.picks) + at_most
-        waiting = sorted((-self._rate([number], [gains[number]]), number) for number in numbers)
+        gains, misfits, until = self.offers.gains(self.unsaid), 0, len(self.picks) + at_most
+        rates = (gains * self.standing / (self.room.line_cost + np.array(self.offers.sizes))).tolist()
+        waiting = sorted([(-rates[number], number) for number in numbers])
         while waiting and misfits < _MOST_MISFITS and len(self.picks) < min(until, self.room.limit.lines):
             number = heapq.heappop(waiting)[1]
             if number in self.picks:
                 continue
-            # Rates only fall, so a line that still leads after an update needs no comparison with the rest.
-            together = self._with_support(number) if is_strict and number in self.judged else [number]
+            is_judged = number in self.judged
+            together = self._with_support(number) if is_strict and is_judged else [number]
             added = [self.offers.gain(each, self.unsaid) for each in together]
             fresh = -min(self._rate(together, added), self._rate(together[-1:], added[-1:])), number
-            if number not in self.judged or (waiting and fresh > waiting[0]):
-                if not (waiting and fresh > waiting[0]):
-                    self._line(number)
+            # Rates only fall, so a line that still leads after an update needs no comparison with the rest.
+            if waiting and fresh > waiting[0]:
+                heapq.heappush(waiting, fresh)
+            elif not is_judged:
+                self._line(number)
                 heapq.heappush(waiting, fresh)
             elif refusal := self._refusal(together, sum(added), is_strict):
                 self.refused[number] = refusal
@@ -177,27 +180,22 @@ class Selection:
 
     def _refusal(self, together: list[int], gain: float, is_strict: bool) -> Refusal | None:
         lines, room = list(map(self._line, together)), self.room
-        words, chars = (
-            self._words + sum(line.size for line in lines),
-            self._chars + sum(len(line.text) + 1 for line in lines),
-        )
-        is_over = words > room.most_words and bool(self.picks or len(lines) > 1)
+        words = self._words + sum(line.size for line in lines)
+        chars = self._chars + sum(len(line.text) + 1 for line in lines)
+        count, limit = len(self.picks) + len(lines), room.limit
         if (
-            is_over
-            or words > room.limit.words
-            or chars - 1 > room.limit.chars
-            or len(self.picks) + len(lines) > room.limit.lines
+            (words > room.most_words and count > 1)
+            or words > limit.words
+            or chars - 1 > limit.chars
+            or count > limit.lines
         ):
             return "no room"
         if any(self._repeats(line, is_strict) for line in lines):
             return "repeats"
         if is_strict and not self._reads_on(lines):
             return "leans back"
-        if (
-            is_strict
-            and max(line.doubt for line in lines) >= NO_STATEMENT
-            and (self._least_doubt < FRAGMENT or len(lines) > 1)
-        ):
+        is_doubtful = max(line.doubt for line in lines) >= NO_STATEMENT
+        if is_strict and is_doubtful and (self._least_doubt < FRAGMENT or len(lines) > 1):
             return "reads badly"
         pays = expected_rouge(self._gain + gain, words, room.reference_words) > self.score
         return None if pays or room.is_filled or len(self.picks) < room.fewest_lines else "adds too little"

@@ -38,6 +38,11 @@ def _story(words: np.ndarray, sizes: np.ndarray, is_templated: np.ndarray) -> np
     return story if sizes[story].sum() >= min(_SHORTEST_STORY, sizes[is_first].sum() / 5) else is_first
 
 
+def _distinct(ordered: np.ndarray) -> np.ndarray:
+    """Many times faster than `np.unique`, which would hash them."""
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])]
+
+
 def _templated(words: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Whether each sentence is made of three-word phrases that many others have."""
     count, base = len(sizes), words.max() + 1
@@ -46,8 +51,12 @@ def _templated(words: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     inside = owners[:-2] == owners[2:]
     phrases = ((words[:-2] * base + words[1:-1]) * base + words[2:])[inside]
     ordered = np.sort(phrases)
-    if not (ordered[many - 1 :] == ordered[: 1 - many]).any():  # No phrase is that common, as in most texts.
+    common = ordered[many - 1 :][ordered[many - 1 :] == ordered[: 1 - many]]
+    if not len(common):  # as in most texts
         return np.zeros(count, bool)
-    kinds, owners = np.divmod(np.unique(np.searchsorted(ordered, phrases) * count + owners[2:][inside]), count)
-    is_stock = np.bincount(kinds)[kinds] >= many
+    common, owners = _distinct(common), owners[2:][inside]
+    kinds = common.searchsorted(phrases).clip(max=len(common) - 1)
+    is_common = common[kinds] == phrases
+    holders = np.bincount(_distinct(np.sort((kinds * count + owners)[is_common])) // count)
+    is_stock = is_common & (holders[kinds] >= many)
     return np.bincount(owners, is_stock, count) > _STOCK_PHRASES * np.bincount(owners, minlength=count)

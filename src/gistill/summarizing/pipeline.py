@@ -55,17 +55,19 @@ def _as_a_whole(task: Task, models: Models, weighed: Callable[[], Salience]) -> 
         return unchanged_summary(task)
     if task.way == "choose":
         return chosen_summary(task, choose(task, weighed()))
+    return (yield from _plain(task, models) if task.way == "plain" else _written(task, models, weighed()))
 
-    writer = models.writer(task.script)
-    checker = Checker(task.source, models.is_common(task.script), task.script)
-    if task.way == "plain":
-        prompt = opening(task, writer)
-        drafts = yield prompt
-        text = task.limit.fit(drafts[0].text if drafts else task.source.story[0].text)
-        return written_summary(text, prompt.sentences, checker, read=prompt.share)
 
-    salience = weighed()
-    seating = seating_of(task, salience)
+def _plain(task: Task, models: Models) -> Stages:
+    prompt = opening(task, models.writer(task.script))
+    drafts = yield prompt
+    text = task.limit.fit(drafts[0].text if drafts else task.source.story[0].text)
+    return written_summary(text, prompt.sentences, _checker(task, models), read=prompt.share)
+
+
+def _written(task: Task, models: Models, salience: Salience) -> Stages:
+    """Write, check and keep, in rounds."""
+    writer, checker, seating = models.writer(task.script), _checker(task, models), seating_of(task, salience)
     is_talk = seating.seats or task.source.story[-1].speaker
     if is_talk and writer.traits.headline_up_to and not (task.options.headline or task.options.abstractive):
         return chosen_summary(task, choose(task, salience))  # A short meeting or thread is no post to headline.
@@ -77,6 +79,10 @@ def _as_a_whole(task: Task, models: Models, weighed: Callable[[], Salience]) -> 
     if kept.text:
         return written_summary(kept.text, kept.read.values(), checker)
     return chosen_summary(task, choose(task, salience))  # No draft passed the check.
+
+
+def _checker(task: Task, models: Models) -> Checker:
+    return Checker(task.source, models.is_common(task.script), task.script)
 
 
 def run(texts: Sequence[Sequence[str | Part]], models: Models, options: Options) -> list[Summary]:

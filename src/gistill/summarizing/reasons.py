@@ -9,7 +9,8 @@ from gistill.summarizing.choose import Choice
 from gistill.summarizing.lines import Refusal, worth_of
 from gistill.summarizing.salience import Salience, expected_rouge
 from gistill.summarizing.seats import Bar, Claim
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.summarizing.task import Task
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.roots import root_of

@@ -10,7 +10,8 @@ from itertools import accumulate, takewhile
 from gistill.settings.options import Options
 from gistill.summarizing.check import Checker
 from gistill.summarizing.choose import Choice
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.summarizing.summary import Span, Summary
 from gistill.summarizing.task import Task
 from gistill.text.alignment import align
@@ -24,15 +25,16 @@ _RULE = 60  # signs
 def unchanged_summary(task: Task) -> Summary:
     first = task.source.sentences[:1]
     # Without a sentence, a text is blank or a rule of signs.
-    text = task.limit.fit(first[0].text if first else next(iter("".join(task.source.documents).split()), "")[:_RULE])
+    text = task.limit.fit(first[0].line if first else next(iter("".join(task.source.documents).split()), "")[:_RULE])
     return Summary(text, list(_sentence_spans(text, first, task.source)))
 
 
 def chosen_summary(task: Task, choice: Choice) -> Summary:
     story = task.source.story
     picked = [story[place] for place in sorted(pick.number for pick in choice.picks)]
-    spans, window = list(_sentence_spans(choice.text, picked, task.source)), _places(story[at] for at in choice.judged)
-    return Summary(choice.text, spans, window=window, made="chosen")
+    text = task.limit.fit("\n".join(sentence.line for sentence in picked))
+    spans, window = list(_sentence_spans(text, picked, task.source)), _places(story[at] for at in choice.judged)
+    return Summary(text, spans, window=window, made="chosen")
 
 
 def written_summary(text: str, window: Iterable[Sentence], checker: Checker, read: float = 1.0) -> Summary:
@@ -62,22 +64,26 @@ def _places(sentences: Iterable[Sentence]) -> list[tuple[int, int, int]]:
 
 
 def _sentence_spans(text: str, sentences: list[Sentence], source: Source) -> Iterator[Span]:
-    """Each line is its sentence, or the start of it. They differ only in white space, where a span ends."""
+    """Each line is its sentence's, or the start of that."""
     offset = 0
     for line, sentence in zip(text.split("\n"), sentences, strict=False):
-        document, speaker = source.documents[sentence.document], sentence.speaker
-        given, at, place = document[sentence.start : sentence.end], len(sentence.line) - len(sentence.speech), 0
-        if (
-            speaker
-            and line.startswith(speaker)
-            and (name := document.find(speaker, sentence.block.start, sentence.start)) >= 0
-        ):
+        document, speaker, at = source.documents[sentence.document], sentence.speaker, 0
+        name = document.find(speaker, sentence.block.start, sentence.start)
+        if speaker and name >= 0 and line.startswith(speaker):
             yield Span(offset, offset + len(speaker), sentence.document, name, name + len(speaker))
-        while same := _shared_start(line[at:], given[place:]):
-            start = sentence.start + place
-            yield Span(offset + at, offset + at + len(same), sentence.document, start, start + len(same))
-            at, place = _past_space(line, at + len(same)), _past_space(given, place + len(same))
+        for before, part in sentence.parts:
+            start, at = at + len(before), at + len(before) + len(part.speech)
+            yield from _spans_of(line[start:at], offset + start, part, document)
         offset += len(line) + 1
+
+
+def _spans_of(printed: str, offset: int, sentence: Sentence, document: str) -> Iterator[Span]:
+    """The printed and the given words differ only in white space, where a span ends."""
+    given, at, place = document[sentence.start : sentence.end], 0, 0
+    while same := _shared_start(printed[at:], given[place:]):
+        start = sentence.start + place
+        yield Span(offset + at, offset + at + len(same), sentence.document, start, start + len(same))
+        at, place = _past_space(printed, at + len(same)), _past_space(given, place + len(same))
 
 
 def _shared_start(first: str, second: str) -> str:

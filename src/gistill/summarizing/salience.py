@@ -90,11 +90,6 @@ class Salience:
     def nothing_said(self) -> np.ndarray:
         return np.ones_like(self.once)
 
-    @property
-    def expected_words(self) -> float:
-        """How many words a good summary is expected to share with the source."""
-        return float((self.once * (1 + self.again))[: len(self.words.numbering)].sum())
-
     def share_of(self, unsaid: np.ndarray) -> float:
         """How much of all that is worth saying is left."""
         return float(self.once @ unsaid / self.once.sum())

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain, count
-from typing import NamedTuple
 
 import numpy as np
 
 from gistill.summarizing.notices import running_text
-from gistill.text.blocks import Block, Part
+from gistill.summarizing.sentence import Sentence, label_of
+from gistill.text.blocks import Part
 from gistill.text.outline import Outline, outline
 from gistill.text.scripts import script_of
 from gistill.text.tokens import is_word, keys_of
@@ -19,37 +19,20 @@ _NOT_PROSE = ("table", "reference", "aside")
 _LEAST_PROSE = 0.02  # of the words; with less, the tables and asides are the document
 
 
-class Sentence(NamedTuple):
-    number: int
-    document: int
-    start: int
-    end: int
-    text: str  # on one line; the first of a speaker's turn starts with their name
-    keys: list[str]
-    block: Block
-    speaker: str = ""
+def _sentences_of(text: str, found: Outline, document: int, first_number: int) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    last_block = -1
+    for start, end, line, block, speaker in found.sentences:
+        if speaker and block != last_block:
+            line = label_of(speaker) + line
+        if keys := keys_of(line):
+            number, last_block = first_number + len(sentences), block
+            sentences.append(Sentence(number, document, start, end, line, keys, found.blocks[block], speaker))
+    if not (found.breaks or any(block.kind == "item" for block in found.blocks)):
+        return sentences
+    from gistill.summarizing.lead_ins import with_lead_ins
 
-    @property
-    def words(self) -> list[str]:
-        return list(filter(is_word, self.keys))
-
-    @property
-    def is_prose(self) -> bool:
-        return self.block.kind in ("paragraph", "item", "turn")
-
-    @property
-    def line(self) -> str:
-        """As a summary prints it: with its speaker, if it has one."""
-        return f"{self.speaker}{_colon(self.speaker)}{self.speech}" if self.speaker else self.text
-
-    @property
-    def speech(self) -> str:
-        """Without its speaker."""
-        return self.text.removeprefix(self.speaker + _colon(self.speaker)) if self.speaker else self.text
-
-
-def _colon(speaker: str) -> str:
-    return "：" if "\u4e00" <= speaker[-1] <= "\u9fff" else ": "
+    return with_lead_ins(sentences, text, found.breaks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,16 +48,8 @@ class Source:
         parts = [Part(document) if isinstance(document, str) else document for document in documents]
         outlines = list(map(outline, parts))
         sentences: list[Sentence] = []
-        for document, found in enumerate(outlines):
-            last_block = -1
-            for start, end, text, block, speaker in found.sentences:
-                if speaker and block != last_block:
-                    text = f"{speaker}{_colon(speaker)}{text}"
-                if keys := keys_of(text):
-                    sentences.append(
-                        Sentence(len(sentences), document, start, end, text, keys, found.blocks[block], speaker)
-                    )
-                    last_block = block
+        for document, (part, found) in enumerate(zip(parts, outlines, strict=True)):
+            sentences += _sentences_of(part.text, found, document, len(sentences))
         return cls._numbered([part.text for part in parts], outlines, sentences)
 
     @classmethod

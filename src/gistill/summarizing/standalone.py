@@ -1,10 +1,13 @@
 """Whether a sentence makes sense once it is taken out of its text, and what it needs before it if not."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
+from operator import attrgetter
 
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.text.closing import is_closed
 from gistill.text.english import (
     AUXILIARIES,
@@ -36,7 +39,9 @@ _FURNITURE_OPENING = Pattern(
     r"""(?ix)
     ^(?: by\ (?-i:[\p{Lu}]\S+\ [\p{Lu}][\w-]+) (?: $ | \.$ | ,\ (?-i:[\p{Lu}]) | \ for | \ and )
        | (?: published | (?:last\ )?updated | editor's\ note | from | to | cc | date | sent | subject | re | source
-           | keywords | watch | read | related | video )\ ?:
+           | keywords | watch | read | related | video
+           | signed | present | apologies | attendees | 原标题 | 原標題 )\ ?[:：]
+       | in\ witness\ whereof | see\ .{1,40}\ for\ (?:more|details|further)
        | (?:fig(?:ure|\.)|table)\ ?\d+\ ?[.:]
        | (?:dear|hi|hello|thanks|thank\ you|regards|best\ wishes|sincerely|cheers)\b .{0,50}$
        | (?:i\ )?hope\ (?:you|this|all) | (?:please\ )?let\ (?:me|us)\ know | sign\ up | subscribe | follow\ us )"""
@@ -50,9 +55,14 @@ _CAPTION_VERBS = word_set(
 )
 _PLACES_IN_A_PICTURE = word_set("left right centre center middle above inset top bottom front")
 _PLACED = 0.2
+_PAUSES = frozenset(",;:")
+_LEADING_ON = CONJUNCTIONS | _PAUSES | word_set("of the")
+_FOREIGN_SMALL_WORDS = word_set("le la les de des du un une et en el los las y der die das ein eine und в на и с по")
+_ROW = frozenset({"|"})  # the antecedent that a table's rows share
 _WARMING_UP = FILLERS | {"and", "so", ",", "-"}
 _GOING_ON = word_set("but because cause 'cause or which that 但 因 而")
-_LEANING_TURN = 0.25
+_LEANING_TURN, _ROW_DOUBT = 0.25, 0.2
+_LOWER_CASE_WORD = re.compile(r"[a-z-]+ ")
 _MARKS = frozenset("\"'()[]《》【】")
 _NOTHING_ENCLOSED = Enclosures([], [], [])
 _LONGEST_QUOTATION = 6
@@ -74,7 +84,8 @@ def doubt_of(text: str, is_cased: bool = True, is_speech: bool = False) -> float
         (FRAGMENT, size < 6),
         (FRAGMENT, size < 4),
         (FRAGMENT, present & _ELSEWHERE and _points_elsewhere(words)),
-        (0.6, keys[-1] in CONJUNCTIONS or keys[-1] in ",;:"),
+        (0.6, keys[-1] in _LEADING_ON),
+        (FRAGMENT, keys[0] in _PAUSES),
         (0.2, not is_whole),
     ]
     if is_speech:
@@ -119,7 +130,14 @@ def _points_elsewhere(words: list[str]) -> bool:
 def doubt_in_context(source: Source, place: int) -> float:
     """Of a sentence of the story."""
     sentence = source.story[place]
-    doubt = doubt_of(sentence.speech, source.is_cased, is_speech=bool(sentence.speaker))
+    if sentence.block.kind == "table":  # It is in the story only where tables are the document.
+        return _ROW_DOUBT
+    text = sentence.speech
+    if sentence.lead_ins and not sentence.lacks_start:
+        text = sentence.line[:-1] + "." if text.endswith((";", "；")) else sentence.line
+    doubt = doubt_of(text, source.is_cased, is_speech=bool(sentence.speaker))
+    if source.is_cased and sentence.block.kind == "paragraph" and _LOWER_CASE_WORD.match(text):
+        doubt = max(doubt, FRAGMENT)
     if sentence.speaker:  # What a turn leans on is mostly many turns back, so it cannot be brought along.
         keys = list(dropwhile(_WARMING_UP.__contains__, keys_of(sentence.speech)))
         goes_on = bool(keys) and keys[0] in _GOING_ON
@@ -140,13 +158,16 @@ def is_inside_quotation(earlier: Sequence[Sentence]) -> bool:
 def support_of(story: Sequence[Sentence], place: int) -> tuple[frozenset[str], int | None]:
     """What makes a sentence clear if it stands before it: a line with one of these words, or this sentence."""
     sentence = story[place]
+    if sentence.block.kind == "table":
+        header = bisect_left(story, (sentence.document, sentence.block.start), key=attrgetter("document", "start"))
+        return (_ROW, header) if header < place else (frozenset(), None)
+    if sentence.speaker or (sentence.lead_ins and not sentence.lacks_start):
+        return frozenset(), None
     first = place
     while first > max(place - _FARTHEST_ANTECEDENT, 0) and story[first - 1].document == sentence.document:
         if story[first - 1].block.kind == "heading":
             break
         first -= 1
-    if sentence.speaker:
-        return frozenset(), None
     words, anchor = _support([each.keys for each in story[first : place + 1]])
     return words, None if anchor is None else first + anchor
 
@@ -183,4 +204,5 @@ def _support(sentences: Sequence[list[str]]) -> tuple[frozenset[str], int | None
 
 
 def _subject(words: list[str]) -> frozenset[str]:
-    return frozenset([word for word in words if word not in FUNCTION_WORDS and not looks_finite(word)][:3])
+    telling = (word for word in words if word not in FUNCTION_WORDS and word not in _FOREIGN_SMALL_WORDS)
+    return frozenset([word for word in telling if not looks_finite(word)][:3])

@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from gistill.errors import UnfitText
@@ -12,6 +12,7 @@ from gistill.runtime.locating import Models
 from gistill.runtime.protocols import Traits
 from gistill.settings.options import Options
 from gistill.summarizing.limits import LONGEST_SUMMARY, Limit, count_words, usual_words
+from gistill.summarizing.sentence import label_of
 from gistill.summarizing.source import Source
 from gistill.text.blocks import Part, text_of
 from gistill.text.scripts import script_counts
@@ -40,7 +41,11 @@ class Task:
 def plan(documents: Sequence[str | Part], models: Models, options: Options) -> Task:
     characters = sum(len(text_of(document)) for document in documents)
     check_document_size(characters, "the input")
-    return task_of(Source.of(documents), models, options, characters + len(documents) - 1)  # a line end between two
+    source = Source.of(documents)
+    if options.ratio == 1:  # Nothing is left out, so nothing needs a lead-in or a mark.
+        bare = [each._replace(lead_ins=(), lacks_start=False, lacks_end=False) for each in source.sentences]
+        source = replace(source, sentences=bare)
+    return task_of(source, models, options, characters + len(documents) - 1)  # a line end between two
 
 
 def task_of(source: Source, models: Models, options: Options, characters: int) -> Task:
@@ -100,7 +105,13 @@ def _asked_words(source: Source, options: Options) -> int | None:
     if options.sentences:
         return min(words, round(options.sentences * max(words / len(source.story), _usual_sentence(source))))
     if options.ratio:
-        return max(1, round(options.ratio * sum(count_words(sentence.line) for sentence in source.story)))
+        return max(
+            1,
+            round(
+                options.ratio
+                * sum(count_words(label_of(sentence.speaker) + sentence.speech) for sentence in source.story)
+            ),
+        )
     if options.max_chars:
         return max(1, round(options.max_chars * int(source.sizes.sum()) / len(source.text)))
     return options.max_words

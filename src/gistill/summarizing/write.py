@@ -8,7 +8,7 @@ from gistill.runtime.batching import packed
 from gistill.runtime.protocols import Draft, Versatile, Writer
 from gistill.summarizing.limits import Limit
 from gistill.summarizing.salience import Salience
-from gistill.summarizing.source import Sentence
+from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.task import Task
 from gistill.text.closing import is_closed
 from gistill.text.quotes import balanced

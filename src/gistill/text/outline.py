@@ -1,6 +1,6 @@
 """A document's language, blocks and sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -53,6 +53,7 @@ class Outline(NamedTuple):
     blocks: list[Block]
     sentences: list[Placed]  # of every block, whatever its kind
     mails: Sequence[tuple[int, int]] = ()  # the spans of a thread's mails, oldest first
+    breaks: Set[int] = frozenset()  # the ends of the pieces after which an over-long sentence goes on
 
 
 def outline(part: Part) -> Outline:
@@ -66,10 +67,11 @@ def outline(part: Part) -> Outline:
     hides_blocks = _may_hide_blocks(text)
     blocks: list[Block] = []
     sentences: list[Placed] = []
+    breaks: set[int] = set()
     for first, last, opens in _paragraphs(lines):
         kind: Kind = first.kind or "paragraph"
         start = first.start if opens else blocks.pop().start
-        found = _sentences(text, first, last, language)
+        found = _sentences(text, first, last, language, breaks)
         if first.kind is None and len(found) > 1 and hides_blocks and _may_hide_blocks(text[first.start : last.end]):
             # A caption or a table that was flattened into a paragraph becomes a block between its two halves.
             runs = [(inner, list(run)) for inner, run in groupby(found, _inner_kind)]
@@ -81,7 +83,7 @@ def outline(part: Part) -> Outline:
         for left, right, sentence in found:
             sentences.append(Placed(left, right, sentence, len(blocks), first.speaker))
         blocks.append(Block(kind, start, last.end, first.level))
-    return Outline(language, blocks, sentences, mails)
+    return Outline(language, blocks, sentences, mails, breaks)
 
 
 def _mails(lines: Sequence[Line], unusual: Numbered) -> Sequence[tuple[int, int]]:
@@ -175,7 +177,7 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[tuple[Line, Line, bool]]:
     yield first, last, opens
 
 
-def _sentences(text: str, first: Line, last: Line, language: str) -> list[tuple[int, int, str]]:
+def _sentences(text: str, first: Line, last: Line, language: str, breaks: set[int]) -> list[tuple[int, int, str]]:
     start, end = first.start + first.mark, last.end - last.tail
     if first.kind in (None, "item") and start < end:
         if (size := dateline_length(text[start : min(start + 90, end)])) < end - start:
@@ -190,7 +192,9 @@ def _sentences(text: str, first: Line, last: Line, language: str) -> list[tuple[
         if size and text.startswith(sentence[: size + 1], left):
             left, sentence = left + size, sentence[size:]
         if len(sentence) > LONGEST_PIECE and is_overlong(sentence):
-            found += [(at, until, unwrap(text[at:until])) for at, until in pieces(text, left, right)]
+            spans = list(pieces(text, left, right))
+            found += [(at, until, unwrap(text[at:until])) for at, until in spans]
+            breaks.update(until for _, until in spans[:-1])
         else:
             found.append((left, right, sentence))
     return found

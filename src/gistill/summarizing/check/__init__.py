@@ -6,7 +6,8 @@ from functools import cached_property
 
 from gistill.runtime.protocols import Draft
 from gistill.summarizing.check.faults import Fault, Rules
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 
 __all__ = ["Checked", "Checker", "Fault", "Verdict", "check"]
 

@@ -8,7 +8,8 @@ from itertools import groupby
 from gistill.summarizing.check.faults import Fault
 from gistill.summarizing.headlines import wording
 from gistill.summarizing.headlines.disputes import REACH
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.text import chinese
 from gistill.text.alignment import align, copied_runs
 from gistill.text.numbers import is_number

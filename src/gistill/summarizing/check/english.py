@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from gistill.summarizing.check import facts, roles, speakers, stance
 from gistill.summarizing.check.evidence import Evidence, Reading
 from gistill.summarizing.check.faults import Fault
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.text.tokens import tokenize
 
 

@@ -11,7 +11,8 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from gistill.metric.stemmer import porter, stem
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.text.english import FUNCTION_WORDS, NEGATIONS, word_set
 from gistill.text.memo import memoized
 from gistill.text.numbers import value_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, Protocol
 
-from gistill.summarizing.source import Sentence
+from gistill.summarizing.sentence import Sentence
 
 Kind = Literal["name", "number", "negation", "hedge", "opposite", "role", "speaker", "join", "invention", "broken"]
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from gistill.summarizing.check.evidence import Link, Reading, root
 from gistill.summarizing.check.facts import REPORTING
 from gistill.summarizing.check.faults import Fault
-from gistill.summarizing.source import Sentence
+from gistill.summarizing.sentence import Sentence
 from gistill.text.english import AUXILIARIES, looks_finite, word_set
 from gistill.text.numbers import is_number
 from gistill.text.tokens import is_word

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gistill.summarizing.check.evidence import Reading, root
 from gistill.summarizing.check.facts import REPORTING
 from gistill.summarizing.check.faults import Fault
-from gistill.summarizing.source import Sentence
+from gistill.summarizing.sentence import Sentence
 from gistill.text.english import word_set
 
 _ONESELF, _OTHER, _BOTH = word_set("i my me"), word_set("you your"), word_set("we our let")

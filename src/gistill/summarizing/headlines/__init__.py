@@ -8,7 +8,8 @@ from gistill.summarizing.headlines.clauses import sentences_of
 from gistill.summarizing.headlines.compose import Headline, headlines_of, whole
 from gistill.summarizing.headlines.disputes import REACH, undisputed
 from gistill.summarizing.salience import Salience, expected_rouge
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.summarizing.task import Task
 from gistill.text.tokens import words_of
 

@@ -9,7 +9,8 @@ from operator import attrgetter
 
 from gistill.runtime.document import document_scorer
 from gistill.summarizing.seats.wording import content, is_chinese, plain
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.text import chinese
 from gistill.text.dates import CALENDAR_WORDS, Date, date_in
 from gistill.text.english import FUNCTION_WORDS
@@ -21,6 +22,7 @@ _LABEL = Lazy(r"[^\n]{4,45}?(?=:\s|：|\s[—–-]\s|[—】]|\n)")
 _TOPIC = Lazy(r"(?im)^(?:subject|主题|主旨) ?[:：] *(?:(?:re|fwd?|aw|回复|答复|转发) ?[:：] *)*(.+)")
 _CAPITALIZED = Lazy(r"\b[A-Z]\w+")
 _LONGEST_LABEL = 7  # words
+_LONGEST_ENTRY = 200  # sentences, on average; a book with a few dated lines is no log
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,4 +136,5 @@ def _by_entry(sentences: Sequence[Sentence], text: str) -> list[list[Sentence]]:
             entries.append([])
             dates.append(date)
         entries[-1] += own
-    return _in_time(entries, dates) if sum(map(bool, dates)) > 1 else [list(sentences)]
+    is_log = sum(map(bool, dates)) > max(1, len(sentences) / _LONGEST_ENTRY)
+    return _in_time(entries, dates) if is_log else [list(sentences)]

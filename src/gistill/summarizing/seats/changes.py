@@ -111,11 +111,10 @@ def _changes(said: list[Statement], earlier: Sequence[Account], is_last: bool) -
 def _times(statement: Statement) -> set[str]:
     """Those that hold, and not those that it moves away from."""
     text = statement.text
-    return {
-        time[0]
-        for time in _WHEN.compiled.finditer(text)
-        if not _LEFT.search(text[max(time.start() - 25, 0) : time.start()])
-    }
+    found = _WHEN.compiled.finditer(text)
+    times = [time for time in found if not _LEFT.search(text[max(time.start() - 25, 0) : time.start()])]
+    move = _MOVE.search(text)  # "Thursday's audit is postponed to 21 May"
+    return {time[0] for time in [time for time in times if move and time.start() > move.start()] or times}
 
 
 def _kind(time: str) -> str:

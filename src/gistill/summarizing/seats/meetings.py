@@ -9,7 +9,8 @@ from operator import attrgetter
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.seats.seating import Seat, Seating
 from gistill.summarizing.seats.wording import content, is_chinese, plain
-from gistill.summarizing.source import Sentence, Source
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.text.patterns import Lazy
 
 _VERDICT = Lazy(
