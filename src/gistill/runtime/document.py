@@ -33,4 +33,4 @@ class DocumentScorer:
 def document_scorer(folder: Path = BUNDLED_FOLDER / "scorer") -> DocumentScorer:
     weights, notes = load_arrays(folder / WEIGHTS)
     ranks = {root: rank for rank, root in enumerate(notes["roots"].split(" "), 1)}
-    return DocumentScorer(ranks, Session(read_bytes(folder / SCORER), weights))
+    return DocumentScorer(ranks, Session(read_bytes(folder / SCORER), weights, pools_memory=False))

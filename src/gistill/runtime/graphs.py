@@ -66,12 +66,15 @@ def onnx_runtime() -> Any:
 class Session:
     """It has no threads of its own, so its numbers never depend on the cores, and a process may fork."""
 
-    def __init__(self, graph: bytes | Path, weights: Arrays | None = None, keep_at: Path | None = None) -> None:
+    def __init__(
+        self, graph: bytes | Path, weights: Arrays | None = None, keep_at: Path | None = None, pools_memory: bool = True
+    ) -> None:
         """`keep_at` gets the graph with all that depends on the weights alone worked out. That needs no `weights`."""
         onnxruntime = onnx_runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every length of text.
+        options.enable_cpu_mem_arena = pools_memory  # A pool never shrinks after its largest input.
         options.log_severity_level = 4  # Errors are raised, and need not be printed too.
         if weights:
             joined: Any = np.concatenate([weights[name].ravel() for name in sorted(weights)], dtype=np.float32)

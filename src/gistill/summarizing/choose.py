@@ -13,7 +13,7 @@ from gistill.summarizing.standalone import NO_STATEMENT, doubt_in_context, intro
 from gistill.summarizing.task import Task
 
 # How near to the focus a sentence has to be, beside the nearest; and where a limit is there to be filled.
-_ON_TOPIC, _ON_TOPIC_TO_FILL = 0.3, 0.1
+ON_TOPIC, _ON_TOPIC_TO_FILL = 0.3, 0.1
 _SHORT_LIMIT = 250  # words
 _LINE_COSTS = (3, 12, 60)
 
@@ -38,7 +38,7 @@ def choose(task: Task, salience: Salience) -> Choice:
     line_of = cache(partial(_line, source, seating))
     start = partial(Selection, salience.story, salience.standing, line_of, len(salience.once))
 
-    least = _ON_TOPIC_TO_FILL if task.options.max_words or task.options.max_chars else _ON_TOPIC
+    least = _ON_TOPIC_TO_FILL if task.options.max_words or task.options.max_chars else ON_TOPIC
     on_topic = [place for place in fitting if salience.relevance[place] >= least] if task.options.focus else fitting
     selection = max((start(room).fill(on_topic) for room in _rooms(task)), key=attrgetter("worth"))
     claims: dict[int, Claim] = {}

@@ -106,35 +106,26 @@ class Selection:
     def __init__(self, offers: Offers, standing: np.ndarray, line_of: Callable[[int], Line], grams: int, room: Room):
         self.offers, self.standing, self.room, self._line_of = offers, standing.tolist(), room, line_of
         self.unsaid = np.ones(grams)
+        self._per_word = standing / (room.line_cost + np.array(offers.sizes))  # a gain's rate, before any doubt
         self.judged: dict[int, Line] = {}
         self.picks: dict[int, Pick] = {}
         self.refused: dict[int, Refusal] = {}
         self._printed: list[Line] = []
-        self._holders: defaultdict[str, list[int]] = defaultdict(list)  # the picks with each content word
+        self._holders: defaultdict[str, list[Line]] = defaultdict(list)  # the picks with each content word
         self._words = self._chars = 0
         self._gain, self._least_doubt = 0.0, 1.0
 
     def fill(self, numbers: Sequence[int], at_most: float = np.inf, is_strict: bool = True) -> Self:
         """Add the best of these lines while there is room. One that is not strict takes what reads badly too."""
-        gains, misfits, until = self.offers.gains(self.unsaid), 0, len(self.picks) + at_most
-        rates = (gains * self.standing / (self.room.line_cost + np.array(self.offers.sizes))).tolist()
-        waiting = sorted([(-rates[number], number) for number in numbers])
-        while waiting and misfits < _MOST_MISFITS and len(self.picks) < min(until, self.room.limit.lines):
-            number = heapq.heappop(waiting)[1]
-            if number in self.picks:
-                continue
-            is_judged = number in self.judged
-            together = self._with_support(number) if is_strict and is_judged else [number]
-            added = [self.offers.gain(each, self.unsaid) for each in together]
-            fresh = -min(self._rate(together, added), self._rate(together[-1:], added[-1:])), number
-            # Rates only fall, so a line that still leads after an update needs no comparison with the rest.
-            if waiting and fresh > waiting[0]:
-                heapq.heappush(waiting, fresh)
-            elif not is_judged:
-                self._line(number)
-                heapq.heappush(waiting, fresh)
-            elif refusal := self._refusal(together, sum(added), is_strict):
-                self.refused[number] = refusal
+        misfits, until = 0, min(len(self.picks) + at_most, self.room.limit.lines)
+        if not numbers or len(self.picks) >= until:
+            return self
+        rates = (self.offers.gains(self.unsaid) * self._per_word).tolist()
+        waiting = sorted([(-rates[number], number) for number in numbers if number not in self.picks])
+        while misfits < _MOST_MISFITS and len(self.picks) < until and (best := self._leader(waiting, is_strict)):
+            together, gain = best
+            if refusal := self._refusal(together, gain, is_strict):
+                self.refused[together[-1]] = refusal
                 misfits += bool(self.picks) and refusal == "no room"
                 if refusal == "adds too little":
                     break
@@ -142,6 +133,27 @@ class Selection:
                 for each in together:
                     self._add(each)
         return self
+
+    def _leader(self, waiting: list[tuple[float, int]], is_strict: bool) -> tuple[list[int], float] | None:
+        """Takes the best line off the heap. Returns it after those that it needs, and what they add.
+
+        Rates only fall, so a line that still leads after an update needs no comparison with the rest.
+        """
+        while waiting:
+            number = heapq.heappop(waiting)[1]
+            if number in self.picks:
+                continue
+            gain = self.offers.gain(number, self.unsaid)
+            rate = gain * self._per_word.item(number)
+            if number in self.judged or not waiting or (-rate, number) <= waiting[0]:  # It is worth judging.
+                self._line(number)
+                together = self._with_support(number) if is_strict else [number]
+                gains = [*(self.offers.gain(each, self.unsaid) for each in together[:-1]), gain]
+                rate = min(self._rate(together, gains), self._rate([number], [gain]))
+                if not waiting or (-rate, number) <= waiting[0]:
+                    return together, sum(gains)
+            heapq.heappush(waiting, (-rate, number))
+        return None
 
     def _line(self, number: int) -> Line:
         if number not in self.judged:
@@ -174,7 +186,7 @@ class Selection:
         line = self._line(together[0])
         if line.introduced:
             noun, first = line.introduced
-            if not any(self.picks[holder].line.place < line.place for holder in self._holders.get(noun, ())):
+            if not any(holder.place < line.place for holder in self._holders.get(noun, ())):
                 together.insert(0, first)
         return together
 
@@ -190,7 +202,7 @@ class Selection:
             or count > limit.lines
         ):
             return "no room"
-        if any(self._repeats(line, is_strict) for line in lines):
+        if self.picks and any(self._repeats(line, is_strict) for line in lines):
             return "repeats"
         if is_strict and not self._reads_on(lines):
             return "leans back"
@@ -215,11 +227,8 @@ class Selection:
         if any(other.place == line.place for other in self._printed[at : at + 1]):
             return True
         shared = Counter(chain.from_iterable(self._holders.get(word, ()) for word in line.content))
-        others = (
-            self.picks[number].line
-            for number, count in shared.items()
-            if 2 * count > min(len(line.content), len(self.picks[number].line.content))
-        )
+        size = len(line.content)
+        others = [other for other, count in shared.items() if 2 * count > size or 2 * count > len(other.content)]
         return any(line.clashes(other) if is_strict else line.words == other.words for other in others)
 
     def _reads_on(self, lines: list[Line]) -> bool:
@@ -235,7 +244,7 @@ class Selection:
         self.picks[number] = pick = Pick(number, line, self.offers.gain(number, self.unsaid))
         self._printed.insert(self._before(line), line)
         for word in line.content:
-            self._holders[word].append(number)
+            self._holders[word].append(line)
         self.offers.say(number, self.unsaid)
         self._words, self._chars = self._words + line.size, self._chars + len(line.text) + 1
         self._gain, self._least_doubt = self._gain + pick.gain, min(self._least_doubt, line.doubt)

@@ -35,8 +35,8 @@ class Offers:
         return np.diff(np.append(0.0, (self.matches * unsaid[self.grams]).cumsum())[self.edges])
 
     def gain(self, text: int, unsaid: np.ndarray) -> float:
-        own = slice(*self.edges[text : text + 2])
-        return float(self.matches[own] @ unsaid[self.grams[own]])
+        start, end = self.edges[text], self.edges[text + 1]
+        return float(self.matches[start:end].dot(unsaid.take(self.grams[start:end])))
 
     def after(self, text: int, unsaid: np.ndarray) -> np.ndarray:
         """What is still unsaid once this text is said too."""

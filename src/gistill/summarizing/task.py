@@ -105,13 +105,8 @@ def _asked_words(source: Source, options: Options) -> int | None:
     if options.sentences:
         return min(words, round(options.sentences * max(words / len(source.story), _usual_sentence(source))))
     if options.ratio:
-        return max(
-            1,
-            round(
-                options.ratio
-                * sum(count_words(label_of(sentence.speaker) + sentence.speech) for sentence in source.story)
-            ),
-        )
+        printed = sum(count_words(label_of(sentence.speaker) + sentence.speech) for sentence in source.story)
+        return max(1, round(options.ratio * printed))
     if options.max_chars:
         return max(1, round(options.max_chars * int(source.sizes.sum()) / len(source.text)))
     return options.max_words
