@@ -40,12 +40,12 @@ def test_the_reference_outputs_hold(name):
 @pytest.mark.parametrize(
     ("corpus", "step", "options", "floor"),
     [
-        ("cnndm-cased", 5, {}, 0),
-        ("cnndm-cased", 30, {"plain": True}, 0),
-        ("papers-acl", 2, {"max_words": 96}, 0),
-        ("meetings", 1, {"max_words": 110}, 0),
-        ("zh-wikipedia", 3, {"max_words": 150}, 0),
-        ("lcsts", 4, {}, 0),
+        ("cnndm-cased", 5, {}, 43.4),
+        ("cnndm-cased", 30, {"plain": True}, 38.1),
+        ("papers-acl", 2, {"max_words": 96}, 45.1),
+        ("meetings", 1, {"max_words": 110}, 35.0),
+        ("zh-wikipedia", 3, {"max_words": 150}, 36.4),
+        ("lcsts", 4, {}, 25.3),
     ],
 )
 def test_rouge_stays_above_its_floor(data, corpus, step, options, floor):

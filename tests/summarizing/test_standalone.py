@@ -177,3 +177,11 @@ def test_other_languages_are_split_and_summarized(sentences, topic):
     assert gistill.summarize(text, sentences=5).text.split("\n") == sentences
     assert topic in gistill.summarize(text, sentences=1).text
     assert set(gistill.summarize(text).text.split("\n")) < set(sentences)
+
+
+@pytest.mark.parametrize("options", [{}, {"sentences": 1}, {"max_words": 12}])
+def test_a_claim_that_is_then_called_false_is_not_given_alone(options):
+    claim = "Carrots give healthy adults much better night vision."
+    text = f"{claim} This is simply false. Vitamin A helps only those who lack it. The tale began in a war."
+    summary = gistill.summarize(text, **options).text
+    assert claim not in summary or "false" in summary

@@ -46,6 +46,12 @@ _FURNITURE_OPENING = Pattern(
        | (?:dear|hi|hello|thanks|thank\ you|regards|best\ wishes|sincerely|cheers)\b .{0,50}$
        | (?:i\ )?hope\ (?:you|this|all) | (?:please\ )?let\ (?:me|us)\ know | sign\ up | subscribe | follow\ us )"""
 )
+_REFUTES = re.compile(
+    r"(?i)(?:but |however, )?(?:(?:this|that|it)(?: claim| story| idea)?(?: is| was|['’]s) (?:\w+ly )?"
+    r"(?:false|untrue|wrong|not true|a myth|a hoax)|not true|false|wrong)[.!,;:]"
+    r"|(?:但是?|然而)?，?(?:这|這|这种说法|這種說法)(?:是|纯属|純屬)(?:假的|[错錯][误誤]?的|[谣謠]言)"
+)
+_REFUTED = 0.9  # the doubt in a claim that the next sentence calls false
 _ELSEWHERE = word_set("table tables figure figures fig figs eq equation appendix section 表 图")  # before a number
 # A caption tells in the present tense what a named person is doing.
 _CAPTION_VERBS = word_set(
@@ -132,6 +138,8 @@ def doubt_in_context(source: Source, place: int) -> float:
     sentence = source.story[place]
     if sentence.block.kind == "table":  # It is in the story only where tables are the document.
         return _ROW_DOUBT
+    if any(_REFUTES.match(following.speech) for following in source.story[place + 1 : place + 2]):
+        return _REFUTED
     text = sentence.speech
     if sentence.lead_ins and not sentence.lacks_start:
         text = sentence.line[:-1] + "." if text.endswith((";", "；")) else sentence.line
