@@ -25,7 +25,7 @@ BASE = "google/flan-t5-small"
 
 
 def drawn(arguments: argparse.Namespace, corpus: str, count: int) -> list[Pair]:
-    return random.Random(0).sample(load(arguments.data / corpus, arguments.split), count)
+    return random.Random(arguments.seed).sample(load(arguments.data / corpus, arguments.split), count)
 
 
 def save(path: Path, pairs: Sequence[Pair], summaries: Sequence[str]) -> None:
@@ -98,6 +98,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--models", nargs="+", default=["base"])
     parser.add_argument("--plain", action="store_true", help="the top beam, unchecked")
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--split", default="test")
     parser.add_argument("--out", type=Path, default=Path("runs/written"))
     arguments = parser.parse_args()

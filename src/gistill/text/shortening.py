@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 
-from gistill.text.english import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, looks_finite, word_set
+from gistill.text.english import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, THIRD_PERSON, looks_finite, word_set
 from gistill.text.references_back import reference_back
 
 # A word with what clings to it, or a mark that parts phrases.
-_TOKEN = re.compile(r"[()\[\]—]|[,;:](?!\d)|[.!?]+$|(?:[^\s()\[\]—,;:.!?]|[,;:](?=\d)|[.!?]+(?![.!?]|$))+")
+_TOKEN = re.compile(r"(?<!\S)[(\[]|[)\]—]|[,;:](?!\d)|[.!?]+$|(?:[^\s)\]—,;:.!?]|[,;:](?=\d)|[.!?]+(?![.!?]|$))+")
 _ABBREVIATION = re.compile(r"(?:[^\W\d]\.)+[^\W\d]")
 _DASHES = word_set("- -- – —")
 _PAUSES = _DASHES | word_set(", ; : ( [")
@@ -43,7 +43,7 @@ _OPENERS = _LINKS | word_set(
 )
 _SETTINGS = _PLACES_AND_TIMES | word_set("last this earlier when while since inside outside")
 _LIGHT = word_set("the a an has have had is was are were that also now")  # which a terse style leaves out
-_FURTHER = word_set("and to with due before alongside including attached")
+_FURTHER = word_set("and with due before alongside including attached")
 _CLOSING = _PAUSES | word_set(") ]")
 _CHANGING = word_set("former ex deputy vice attempted potential possible nearly almost most few second third")
 _MOST_NEW_WORDS = 2
@@ -93,11 +93,13 @@ def _may_replace(words: Sequence[str], keys: Sequence[str], start: int, end: int
     before, gone = keys[:start], keys[start:end]
     if len(new) > _MOST_NEW_WORDS or not _GOVERNING.isdisjoint(new):
         return False
-    if end == len(keys) and start and gone:
+    if end == len(keys) and start:
+        if new or "only" in before or not _has_verb(words, keys, range(start), False):
+            return False
         begins_phrase = gone[0] in _SETTINGS | _TAILS | _FURTHER or start in _ends(words, keys)
         is_open = before[-1] in _NO_ENDS | _SPANS or (gone[0] in _FURTHER and _is_verb(words[start - 1]))
-        return begins_phrase and not (new or is_open) and _may_go(before, gone)
-    if not (_GOVERNING | _CHANGING).isdisjoint(gone):
+        return begins_phrase and not is_open and _may_go(before, gone)
+    if not (_GOVERNING | _CHANGING | THIRD_PERSON).isdisjoint(gone):
         return False
     while len(gone) > len(new) and gone[-1] in _LIGHT:
         gone, end = gone[:-1], end - 1
@@ -179,7 +181,10 @@ def _starts(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             continue
         is_subject = key in _SUBJECTS or words[at][0].isupper() or last in _CONTRASTS
         after_opening = (
-            last == "," and keys[0] in _OPENERS and "," not in before[:-1] and keys[at + 1 : at + 2] != [","]
+            last == ","
+            and keys[0] in _OPENERS
+            and "," not in before[:-1]
+            and "," not in takewhile(lambda word: not _is_verb(word), words[at : at + 8])
         )
         after_label = _is_label(words[:at]) and words[at][0].isupper()
         after_fact = "that" not in keys[at:] and (
@@ -215,7 +220,11 @@ def _ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             continue
         # A clause that has begun since the last verb still waits for its own.
         since = list(takewhile(lambda word: not _is_verb(word), reversed(words[:at])))
-        if "that" in since or ("and" in since and "," in since) or (key == "," and _is_verb_next(words[at:])):
+        if (
+            not {"that", "whether"}.isdisjoint(since)
+            or ("and" in since and "," in since)
+            or (key == "," and _is_verb_next(words[at:]))
+        ):
             continue
         if key == "," and any(map(_is_verb, following[:1])) and not {"who", "which"}.isdisjoint(keys[:at]):
             continue
@@ -224,10 +233,17 @@ def _ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             key in _PLACES_AND_TIMES and any(word[0].isupper() for word in named) and not _is_verb(words[at - 1])
         )
         is_clause = key == "and" and not AUXILIARIES.isdisjoint(following[:1])
-        is_in_list = keys[at - 2] == key == "," and all(word[0].isupper() for word in (words[at - 1], *following[:1]))
-        is_pause = key in _PAUSES and not is_in_list and not _goes_on_listing(words[at - 1], words[at + 1 : at + 7])
-        if key in "([" and keys[at - 1][-1:].isdigit():  # "article 5(4)"
-            continue
+        is_in_list = (
+            key == ","
+            and "," in (keys[at - 2], *following[1:])
+            and all(word[0].isupper() for word in (words[at - 1], *following[:1]))
+        )
+        is_range = key in _DASHES and any(map(str.isdigit, "".join(keys[at - 2 : at])))
+        is_pause = (
+            key in _PAUSES
+            and not (is_in_list or is_range or following[:1] == ["along"])
+            and not _goes_on_listing(words[at - 1], words[at + 1 : at + 7])
+        )
         if is_pause or is_setting or is_clause or (key in _TAILS and not _is_verb(words[at - 1])):
             yield at
     yield len(keys)
