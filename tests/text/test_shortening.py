@@ -69,6 +69,8 @@ def test_it_only_leaves_words_out(tokens):
         ("The former mayor was jailed for fraud.", "The mayor was jailed for fraud.", False),
         ("He would be the fifth inmate executed in Texas.", "He would be the fifth inmate in Texas.", False),
         ("Mary: The plan is a disaster.", "The plan is a disaster.", False),
+        ("It was the only Irish firm to win.", "It was the only firm to win.", False),
+        ("Li was the first to swim it and run it.", "Li was the first to swim it.", False),
         ("The firm has not cut any jobs.", "The firm has cut any jobs.", False),
         ("The mayor took a bribe, her rival claimed.", "The mayor took a bribe.", False),
         ("Ana was cleared and Ben was accused of fraud.", "Ana was accused of fraud.", False),

@@ -46,6 +46,7 @@ _LIGHT = word_set("the a an has have had is was are were that also now")  # whic
 _FURTHER = word_set("and with due before alongside including attached")
 _CLOSING = _PAUSES | word_set(") ]")
 _CHANGING = word_set("former ex deputy vice attempted potential possible nearly almost most few second third")
+_RANKS = word_set("only sole first second third last most least worst top")
 _MOST_NEW_WORDS = 2
 _SUBJECTS = word_set("the a an we our")
 _NO_SUBJECTS = word_set("he she they it his her their its these those such both but and which who so please if watch")
@@ -116,7 +117,8 @@ def _may_replace(words: Sequence[str], keys: Sequence[str], start: int, end: int
     resumes = following in _PAUSES | _TAILS | _SETTINGS or following == "and" or _is_verb(words[end])
     is_setting = resumes and not has_verb and gone[0] in _SETTINGS | _TAILS and before[-1] not in _NO_ENDS | _SPANS
     is_modifier = following not in _NO_ENDS and _are_modifiers(words[start:end], gone)
-    return _REPORTING.isdisjoint(gone) and (is_parted or is_relative or is_setting or is_modifier)
+    is_free = is_parted or ((is_relative or is_setting or is_modifier) and not _ranks(before))
+    return is_free and _REPORTING.isdisjoint(gone)
 
 
 def _are_modifiers(words: Sequence[str], keys: Sequence[str]) -> bool:
@@ -138,6 +140,14 @@ def _parts(sentence: str) -> tuple[list[re.Match[str]], list[str], list[str]]:
     keys = [word.lower().strip("'\"‘’“”") or word for word in words]
     keys = ["not" if key.endswith(("n't", "n’t")) or key == "cannot" else key for key in keys]
     return tokens, words, keys
+
+
+def _ranks(keys: Sequence[str]) -> bool:
+    """Whether something is called the only or the most, which holds only among those that the next words name."""
+    return any(
+        (before == "the" or before.endswith("'s")) and (key in _RANKS or key.endswith("est"))
+        for before, key in pairwise(keys)
+    )
 
 
 def _is_label(words: Sequence[str]) -> bool:
@@ -266,7 +276,8 @@ def _may_go(kept: Sequence[str], rest: Sequence[str]) -> bool:
     """Whether the end of a sentence leaves the rest of it standing."""
     last_phrase = rest[max((at for at, key in enumerate(rest) if key in _PAUSES), default=0) :]
     is_afterthought = last_phrase[0] in _PAUSES and _TAILS.isdisjoint(last_phrase[:2])  # as in ", he claimed"
-    is_limited = not NEGATIONS.isdisjoint(kept) and rest[0] not in _PAUSES  # "did not die in Rome"
+    # As in "did not die in Rome" and "was the first to win in Rome".
+    is_limited = (not NEGATIONS.isdisjoint(kept) or _ranks(kept)) and rest[0] not in _PAUSES
     return (
         (_CONDITIONS | _CONTRASTS).isdisjoint(rest)
         and (_DOUBTS | NEGATIONS).isdisjoint(last_phrase if is_afterthought else ())
