@@ -34,6 +34,11 @@ def test_a_headline_is_one_short_line_of_the_sources_words():
     assert set(words_of(headline)) <= set(words_of(FERRY))
 
 
+def test_a_headline_that_cannot_fit_is_cut_and_says_so():
+    sentence = "The council of the old harbour town has voted to close its only bridge for two whole years."
+    assert gistill.summarize(f"{sentence} {sentence}", headline=True, max_words=4).text.endswith("…")
+
+
 def test_a_headline_keeps_a_fear_a_fear():
     text = "Villagers have voiced fears that the missing boy was taken by a gang. The search goes on. Dogs are helping."
     headline = gistill.summarize(text, headline=True).text

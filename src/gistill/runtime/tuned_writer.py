@@ -69,6 +69,8 @@ def _nearest_shortenings(text: str, drafts: Sequence[Draft], max_words: int | No
             grams = _grams(line)
             nearness = fmean(2 * len(grams & other) / max(1, len(grams) + len(other)) for other in wanted)
             found.append(Draft(line, nearness + _OPENING_BONUS * (not number) - _WORD_COST * len(line.split())))
+    if most < _MOST_HEADLINE_WORDS and not found:  # The limit will cut it, and say so.
+        return _nearest_shortenings(text, drafts, None)
     return sorted(found, key=lambda draft: -draft.score)[:_MOST_HEADLINES]
 
 
