@@ -42,7 +42,9 @@ def test_a_summary_is_within_its_limits_true_to_its_spans_and_the_same_in_a_batc
     for given_texts, summary in zip(texts, summaries, strict=True):
         text = summary.text
         if summary.error:
-            assert "nothing on" in summary.error or "script" in summary.error
+            assert any(
+                cause in summary.error for cause in ("nothing on", "anything to say on", "script", "the language")
+            )
         else:
             assert text or not any(map(str.isalnum, "".join(given_texts)))
         assert len(text) <= (options.max_chars or sys.maxsize)

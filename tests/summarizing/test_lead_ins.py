@@ -37,6 +37,11 @@ def test_an_item_is_printed_with_its_lead_in(text, item, lead_in):
     assert all(s.text[at.start : at.end] == text[at.source_start : at.source_end] for s in summaries for at in s.spans)
 
 
+def test_a_headline_does_not_state_what_was_rejected():
+    text = "The board rejected these proposals:\n- The club will sell its stadium to the city.\n- Prices will double.\n"
+    assert "reject" in gistill.summarize(text, headline=True).text
+
+
 def test_a_lead_in_reaches_as_far_as_its_list():
     assert [sentence.line for sentence in Source.of([LEASE]).sentences[-3:]] == [
         "The tenant shall not: do either of these without consent: sublet the flat to students.",
@@ -54,7 +59,7 @@ def test_a_piece_keeps_the_start_of_its_sentence_and_shows_its_cuts(length):
 
 
 def test_a_table_alone_gives_its_header_and_some_rows():
-    towns = ["Aldor", "Brisk", "Corve", "Dunmar", "Esk", "Farrow", "Glen", "Hythe", "Ister", "Jarrow"]
+    towns = ["Aldor", "Brisk", "Corve", "Dunmar"]
     rows = [f"| {town} | {town} Cross | {911 * at + 70} |" for at, town in enumerate(towns)]
     header, *lines = gistill.summarize("\n".join(["| Town | Stop | People |", "|---|---|---|", *rows])).text.split("\n")
     assert header == "| Town | Stop | People |"

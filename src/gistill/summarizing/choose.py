@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from operator import attrgetter
 
-from gistill.summarizing.limits import Limit
+from gistill.summarizing.limits import Limit, count_words
 from gistill.summarizing.lines import Line, Pick, Refusal, Room, Selection
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.seats import Bar, Claim, Seating, fill_seats, seating_of
@@ -66,6 +66,9 @@ def _fits(task: Task, place: int) -> bool:
 def _rooms(task: Task) -> list[Room]:
     """A short limit is a matter of packing, so it is tried with a liking for short lines, and for long ones."""
     room = Room.of(task, task.wanted_words)
+    if not task.asked_words and task.source.story[0].block.kind == "table":  # A header alone tells nothing.
+        header_and_rows = count_words(" ".join(row.line for row in task.source.story[:3]))  # Its rules count too.
+        return [replace(room, most_words=max(room.most_words, header_and_rows), fewest_lines=3)]
     if not task.asked_words:
         # Chinese sentences are long, and one alone would pass for a headline.
         return [replace(room, fewest_lines=3) if task.source.is_unspaced else room]

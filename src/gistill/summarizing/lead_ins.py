@@ -15,7 +15,7 @@ _NEGATES = (
     r"|pas|jamais|nicht|kein\w*|не|нельзя)\b|n['’]t|[不没沒无無未非否勿禁]|如果|倘若"
 )
 _GOVERNS = Lazy(f"(?i){_NEGATES}")
-_GOVERNING_HEADING = Lazy(
+_QUALIFIES = Lazy(
     rf"(?i){_NEGATES}|\b(?:non-|out of scope|avoid|prohibit|forbid|banned|exclu|reject|declined|unsupported|myths?\b"
     r"|misconception|mistakes|rumou?rs|propos|planned|to-?do|roadmap|wish|when\b)|[谣謠]言|[误誤][区區]|除外"
 )
@@ -34,6 +34,11 @@ class _List(NamedTuple):
 def with_lead_ins(sentences: Sequence[Sentence], text: str, breaks: Container[int]) -> list[Sentence]:
     """The sentences of one document. `breaks` are the ends of the pieces after which their sentence goes on."""
     return list(_in_lists(list(_in_pieces(sentences, breaks)), text))
+
+
+def is_governed(sentence: Sentence) -> bool:
+    """Whether a lead-in negates it, or makes it a mere case or plan."""
+    return any(_QUALIFIES.search(each.text) for each in sentence.lead_ins)
 
 
 def _in_pieces(sentences: Sequence[Sentence], breaks: Container[int]) -> Iterator[Sentence]:
@@ -88,7 +93,7 @@ def _in_lists(sentences: Sequence[Sentence], text: str) -> Iterator[Sentence]:
         else:
             open_lists = []
         if block.kind == "heading":
-            governs = own[-1].text.endswith((":", "：")) or (before and _GOVERNING_HEADING.search(own[-1].text))
+            governs = own[-1].text.endswith((":", "：")) or (before and _QUALIFIES.search(own[-1].text))
             heading = (own[-1],) if governs or _GOVERNS.search(own[-1].text) else ()
         yield from own
         before = own[-1]

@@ -11,7 +11,7 @@ from gistill.runtime.locating import Models
 from gistill.runtime.protocols import Draft
 from gistill.settings.options import Options
 from gistill.summarizing.check import Checker, check
-from gistill.summarizing.choose import ON_TOPIC, choose
+from gistill.summarizing.choose import choose
 from gistill.summarizing.keep import Kept, keep
 from gistill.summarizing.results import chosen_summary, unchanged_summary, with_origins, written_summary
 from gistill.summarizing.salience import Salience
@@ -19,7 +19,7 @@ from gistill.summarizing.seats import seating_of
 from gistill.summarizing.summary import Section, Summary
 from gistill.summarizing.task import Task, plan
 from gistill.summarizing.weigh import weigh
-from gistill.summarizing.write import Prompt, excerpt, opening, write
+from gistill.summarizing.write import Prompt, excerpt, opening, readable, write
 from gistill.text.blocks import Part
 
 Stages = Generator[Prompt, list[Draft], Summary]
@@ -71,8 +71,7 @@ def _written(task: Task, models: Models, salience: Salience) -> Stages:
     is_talk = seating.seats or task.source.story[-1].speaker
     if is_talk and writer.traits.headline_up_to and not (task.options.headline or task.options.abstractive):
         return chosen_summary(task, choose(task, salience))  # A short meeting or thread is no post to headline.
-    on_topic = (salience.relevance >= ON_TOPIC).nonzero()[0].tolist()
-    kept = Kept(unused=[task.source.story[place] for place in on_topic if place not in seating.barred])
+    kept = Kept(unused=readable(task.source, salience, seating.barred))
     while kept.unused:
         prompt = excerpt(task, writer, salience, kept.unused, kept.text)
         drafts = yield prompt

@@ -8,6 +8,7 @@ from itertools import accumulate, chain, count
 
 import numpy as np
 
+from gistill.summarizing.lead_ins import with_lead_ins
 from gistill.summarizing.notices import running_text
 from gistill.summarizing.sentence import Sentence, label_of
 from gistill.text.blocks import Part
@@ -30,8 +31,6 @@ def _sentences_of(text: str, found: Outline, document: int, first_number: int) -
             sentences.append(Sentence(number, document, start, end, line, keys, found.blocks[block], speaker))
     if not (found.breaks or any(block.kind == "item" for block in found.blocks)):
         return sentences
-    from gistill.summarizing.lead_ins import with_lead_ins
-
     return with_lead_ins(sentences, text, found.breaks)
 
 

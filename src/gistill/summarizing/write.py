@@ -1,14 +1,17 @@
 """The stage that writes: what a writer is given to read, and its drafts."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from gistill.runtime.batching import packed
 from gistill.runtime.protocols import Draft, Versatile, Writer
+from gistill.summarizing.choose import ON_TOPIC
+from gistill.summarizing.lead_ins import is_governed
 from gistill.summarizing.limits import Limit
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
 from gistill.summarizing.task import Task
 from gistill.text.closing import is_closed
 from gistill.text.quotes import balanced
@@ -41,6 +44,14 @@ def opening(task: Task, writer: Writer) -> Prompt:
     sizes, window = writer.count(task.source.texts), writer.traits.window
     sentences = task.source.sentences[: len(next(packed(sizes, int, window))) + 1]
     return Prompt(writer, sentences, task.asked_words, min(1.0, window / max(sum(sizes), 1)))
+
+
+def readable(source: Source, salience: Salience, barred: Container[int]) -> list[Sentence]:
+    """What a writer may be given. It would make a statement of an item that stands under "You must not:"."""
+    on_topic = [source.story[at] for at in (salience.relevance >= ON_TOPIC).nonzero()[0].tolist() if at not in barred]
+    governed = filter(is_governed, on_topic)
+    withheld = {(each.document, each.start) for item in governed for each in (*item.lead_ins, item)}
+    return [each for each in on_topic if (each.document, each.start) not in withheld]
 
 
 def excerpt(task: Task, writer: Writer, salience: Salience, unused: list[Sentence], said: str) -> Prompt:
