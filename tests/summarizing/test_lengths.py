@@ -129,3 +129,13 @@ def test_a_cut_is_a_marked_start_within_the_limit(text, size):
 def test_a_wrong_request_is_named(options, message):
     with pytest.raises(GistillError, match=message):
         gistill.summarize(FERRY, **options)
+
+
+@pytest.mark.parametrize("chars", range(55, 75, 4))
+def test_the_last_of_a_limit_is_not_filled_with_a_credit(chars):
+    assert "林海" not in gistill.summarize(f"{REPORT}东港地铁规划报道组林海", max_chars=chars).text
+
+
+def test_nor_with_a_scrap():
+    text = f"{FERRY} Islanders were not pleased."
+    assert not any("pleased" in gistill.summarize(text, max_words=words).text for words in range(20, 26))

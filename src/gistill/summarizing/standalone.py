@@ -146,6 +146,9 @@ def doubt_in_context(source: Source, place: int) -> float:
     doubt = doubt_of(text, source.is_cased, is_speech=bool(sentence.speaker))
     if source.is_cased and sentence.block.kind == "paragraph" and _LOWER_CASE_WORD.match(text):
         doubt = max(doubt, FRAGMENT)
+    # Chinese has no verb forms to go by, so a missing stop is what shows a credit or a site's prompt.
+    if source.is_unspaced and sentence.block.kind == "paragraph" and not is_closed(sentence.line):
+        doubt = max(doubt, NO_STATEMENT)
     if sentence.speaker:  # What a turn leans on is mostly many turns back, so it cannot be brought along.
         keys = list(dropwhile(_WARMING_UP.__contains__, keys_of(sentence.speech)))
         goes_on = bool(keys) and keys[0] in _GOING_ON
