@@ -2,7 +2,9 @@
 
     python recipes/bundled.py en --data data
     python recipes/bundled.py zh --data data
+    python recipes/bundled.py zh-mls --data data
 
+`zh-mls` is an MLS to compare with `zh`. It is not bundled, and goes into the folder `models`.
 `--data` is the folder of corpora that docs/data.md describes. A GPU is used where there is one.
 The same command goes on with a stopped run.
 """
@@ -44,6 +46,7 @@ class Recipe:
     terms: tuple[str, ...]
     settings: dict[str, Any] = field(default_factory=dict)
     headlines: bool = False  # Chinese ones, which are prepared as headline_pairs.py says
+    bundled: bool = True
 
 
 RECIPES = {
@@ -62,6 +65,32 @@ RECIPES = {
         ),
     ),
     "zh": Recipe(
+        training=("zh-baidu", "zh-cctv", "zh-chinanews", "csl"),
+        validation=("zh-baidu", "zh-weibo", "lcsts"),
+        # Users' texts are more like these posts than like the short blurbs that the model mostly learns from.
+        calibration=("zh-weibo", "lcsts"),
+        preset="gign",
+        budget={"minutes": 36},
+        settings={
+            "model.generated_words": 3000,
+            "model.source_tokens": 256,
+            "model.target_tokens": 40,
+            "search.beam": 10,
+            "training.batch_size": 32,
+            "training.patience": 0,
+            "training.vectors": "google-bert/bert-base-chinese",
+        },
+        terms=(
+            "Baidu news blurbs and their topic headlines. No terms are stated.",
+            "CCTV and China News Service openings and headlines, their publishers' copyright.",
+            "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
+            "The starting embeddings are Apache-2.0.",
+            "No weight learned from LCSTS or Weibo. Their validation splits helped choose the checkpoint "
+            "and the search settings.",
+        ),
+    ),
+    "zh-mls": Recipe(
+        bundled=False,
         training=("zh-baidu", "zh-cctv", "zh-chinanews", "csl"),
         validation=("zh-baidu", "zh-cctv", "zh-chinanews"),
         # Users' texts are more like these posts than like the short blurbs that the model mostly learns from.
@@ -94,7 +123,7 @@ RECIPES = {
             "that mostly follow its order. For 19,200 others it learned the closest stretch of the text instead. "
             "Those with a hedge or a denial count twice. The salience head was then fitted to all the headlines.",
             "No weight learned from LCSTS or Weibo. Their validation splits chose the recipe and the search settings. "
-            "The scores below are on those, as the package runs it: choosing among headlines built from clauses.",
+            "The scores below are on those, as the package runs `zh`: choosing among headlines built from clauses.",
         ),
     ),
 }
@@ -147,7 +176,7 @@ def main() -> None:
     parser.add_argument("model", choices=RECIPES)
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where checkpoints and logs go")
-    parser.add_argument("--out", type=Path, default=PACKAGE, help="where the model's folder goes")
+    parser.add_argument("--out", type=Path, help="where the model's folder goes instead")
     parser.add_argument("--steps", type=int, help="in place of the recipe's budget")
     parser.add_argument("--vectors", help="a copy of the starting vectors, for a machine without the hub")
     arguments = parser.parse_args()
@@ -155,7 +184,8 @@ def main() -> None:
     if arguments.steps:
         recipe = replace(recipe, budget={"steps": arguments.steps})
     model = trained(recipe, arguments.data, arguments.runs / arguments.model, arguments.vectors)
-    publish(model, recipe, arguments.data, arguments.out / arguments.model)
+    out = arguments.out or (PACKAGE if recipe.bundled else Path("models"))
+    publish(model, recipe, arguments.data, out / arguments.model)
 
 
 if __name__ == "__main__":

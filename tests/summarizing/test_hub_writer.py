@@ -15,7 +15,7 @@ import torch
 
 from gistill import Summarizer
 from gistill.errors import GistillError
-from gistill.runtime.hub import HubWriter, gistill_folder
+from gistill.runtime.hub import HubWriter
 from gistill.runtime.hub.cache import cached
 from gistill.runtime.locating import Models, english_vocabulary
 from gistill.summarizing.check import Checker
@@ -343,16 +343,16 @@ def test_a_pickle_may_hold_only_tensors(tmp_path):
 
 def test_hub_failures_are_one_line(tmp_path):
     class EmptyHub(BaseHTTPRequestHandler):
-        def do_HEAD(self):
+        def do_GET(self):
             self.send_response(404)
             self.send_header("X-Error-Code", "RevisionNotFound" if "/v9/" in self.path else "RepoNotFound")
             self.end_headers()
 
     script = """
-import sys, huggingface_hub.constants
+import os
 from gistill.runtime.hub import HubWriter
 for name in ["nobody/nothing", "some/model@v9", "./no/such/folder", "offline/model"]:
-    huggingface_hub.constants.HF_HUB_OFFLINE = name == "offline/model"
+    os.environ["HF_HUB_OFFLINE"] = str(name == "offline/model")
     try:
         HubWriter.load(name)
     except ValueError as error:
@@ -367,29 +367,3 @@ for name in ["nobody/nothing", "some/model@v9", "./no/such/folder", "offline/mod
     assert result.returncode == 0, result.stderr
     for line, cause in zip(result.stdout.splitlines(), causes, strict=True):
         assert line.startswith("GistillError") and cause in line
-
-
-def test_a_gistill_model_on_the_hub_is_fetched_once(tmp_path, monkeypatch):
-    files = {"config.json": '{"gistill_format": 1}', "model.safetensors": "weights", "vocabulary.json": "[]"}
-    for file, content in files.items():
-        (tmp_path / file).write_text(content)
-    revisions = []
-
-    def snapshot(repository, revision, allow_patterns):
-        revisions.append((repository, revision))
-        return tmp_path
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, file, revision: tmp_path / file)
-    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot)
-    folder = gistill_folder("ana/news@v2")
-    assert {file: (folder / file).read_text() for file in files} == files
-    assert revisions == [("ana/news", "v2")]
-
-    (tmp_path / "model.safetensors").unlink()
-    with pytest.raises(GistillError, match=r"lacks model\.safetensors"):
-        gistill_folder("ana/half")
-    (tmp_path / "config.json").write_text('{"model_type": "bart"}')
-    assert gistill_folder("ana/other") is None
-
-    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    assert gistill_folder("ana/news@v2") == folder

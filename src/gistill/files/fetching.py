@@ -1,13 +1,15 @@
-"""Downloading what an address names, for the command line alone."""
+"""Downloading what an address names. Only the command line takes one as an input."""
 
 import gzip
 import mimetypes
 import threading
 import urllib.request
+from collections.abc import Callable, Generator
 from concurrent.futures import Future
+from contextlib import closing
 from http.client import HTTPResponse
 from pathlib import Path, PurePosixPath
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from gistill.errors import GistillError
 from gistill.files import limits
@@ -64,28 +66,32 @@ def _failed(address: str, cause: str) -> GistillError:
 
 
 def _download(address: str, wanted: Future[tuple[bytes, str]]) -> tuple[bytes, str]:
+    with closing(replies(address, lambda _: {"Accept-Encoding": "gzip"}, limits.MAX_FETCH_SECONDS + 1)) as chain:
+        reply = next(reply for reply in chain if reply.status == 200 or wanted.cancelled())
+        return _saved_as(reply, _body(reply, address, wanted), address, unquote(urlsplit(reply.url).path))
+
+
+def replies(
+    address: str, headers: Callable[[str], dict[str, str]], seconds: float
+) -> Generator[HTTPResponse, None, None]:
+    """The open reply of an address, then of each that it redirects to. Asking past the last is an `OSError`."""
     # Without the usual handlers, which follow a redirect to ftp and read its body whatever its size.
     opener = urllib.request.OpenerDirector()
     for handler in ("ProxyHandler", "HTTPHandler", "HTTPSHandler", "HTTPCookieProcessor"):
         opener.add_handler(getattr(urllib.request, handler)())
-    opener.addheaders = [("User-Agent", "Mozilla/5.0 (compatible; Gistill)"), ("Accept-Encoding", "gzip")]
-    target = address
+    opener.addheaders = [("User-Agent", "Mozilla/5.0 (compatible; Gistill)")]
     for _ in range(limits.MAX_REDIRECTS + 1):
-        parts = urlsplit(target)
+        parts = urlsplit(address)
         if parts.scheme not in ("http", "https"):
-            raise _failed(address, "it leads to an address that is not http or https")
+            raise OSError("it leads to an address that is not http or https")
         path, query = (quote(part, safe="%/:=&?~+!$,;'@()*[]") for part in (parts.path, parts.query))
-        with opener.open(
-            parts._replace(path=path, query=query).geturl(), timeout=limits.MAX_FETCH_SECONDS + 1
-        ) as reply:
-            if reply.status == 200:
-                return _saved_as(reply, _body(reply, address, wanted), address, parts.path)
+        request = urllib.request.Request(parts._replace(path=path, query=query).geturl(), headers=headers(address))
+        with opener.open(request, timeout=seconds) as reply:
+            yield reply
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
-                raise _failed(address, f"the server answered {reply.status} {reply.reason[:60]}".strip())
-            target = urljoin(target, reply.headers["Location"].encode("latin-1").decode(errors="replace"))
-        if wanted.cancelled():
-            break
-    raise _failed(address, f"it redirects more than {limits.MAX_REDIRECTS} times")
+                raise OSError(f"the server answered {reply.status} {reply.reason[:60]}".strip())
+            address = urljoin(address, reply.headers["Location"].encode("latin-1").decode(errors="replace"))
+    raise OSError(f"it redirects more than {limits.MAX_REDIRECTS} times")
 
 
 def _body(reply: HTTPResponse, address: str, wanted: Future[tuple[bytes, str]]) -> bytes:

@@ -1,10 +1,12 @@
 """Fetching from the hub only the files that a model needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from gistill.errors import GistillError
+from gistill.errors import GistillError, require
+from gistill.files.disk import cause_of
+from gistill.runtime.hub.fetching import NoSuchFile, NotDownloaded, cached_file, fetch_file
 
 TOKENIZER_AND_SETTINGS = [
     "generation_config.json",
@@ -18,17 +20,36 @@ TOKENIZER_AND_SETTINGS = [
 ]
 SAFETENSORS = ["model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json"]
 TORCH_WEIGHTS = ["pytorch_model.bin", "pytorch_model-*-of-*.bin", "pytorch_model.bin.index.json"]
+_WAY_OUT = "Check the name and the connection; a model needs the network only for its first use."
 
 
 def download_config(name: str) -> Path:
     """Fetch config.json alone, so that a wrong model is refused before its weights are fetched."""
-    return _download(name, lambda hub, repository, at: hub.hf_hub_download(repository, "config.json", revision=at))
+    try:
+        return fetch_file(name, "config.json")
+    except NotDownloaded as error:
+        if found := cached_file(name, "config.json"):
+            return found
+        raise GistillError(f"{error} {_WAY_OUT}") from error
+
+
+def download_present(name: str, files: Sequence[str]) -> Path:
+    """The folder with those of the files that the model has, all of one commit."""
+    folder = download_config(name).parent
+    for file in files:
+        with suppress(NoSuchFile):
+            download_once(f"{name.partition('@')[0]}@{folder.name}", file, files)
+    return folder
 
 
 def download_files(name: str, patterns: list[str]) -> Path:
-    return _download(
-        name, lambda hub, repository, at: hub.snapshot_download(repository, revision=at, allow_patterns=patterns)
-    )
+    """Patterns need a list of the model's files, and gigabytes a download that resumes. The hub's library has both."""
+    hub = require("huggingface_hub", "hub", "A hub model")
+    repository, _, revision = name.partition("@")
+    try:
+        return Path(hub.snapshot_download(repository, revision=revision or None, allow_patterns=patterns))
+    except Exception as error:  # the hub's HTTP library, and so its errors, differ between releases
+        raise GistillError(f"cannot download {name}: {cause_of(error)}. {_WAY_OUT}") from error
 
 
 def download_pretrained(name: str) -> Path:
@@ -40,43 +61,12 @@ def download_pretrained(name: str) -> Path:
 
 
 def download_once(name: str, file: str, all_files: Sequence[str]) -> Path:
-    """One of a base's files, from the hub's cache if it is there. A download shows its progress."""
-
-    def fetch(hub: Any, repository: str, revision: str | None) -> str:
-        found = hub.try_to_load_from_cache(repository, file, revision=revision)
-        return found if isinstance(found, str) else hub.hf_hub_download(repository, file, revision=revision)
-
-    command = " ".join(["hf download", name.replace("@", " --revision "), *all_files])
-    return _download(name, fetch, file, f"Where there is a network, fetch this base beforehand with: {command}")
-
-
-def _download(
-    name: str,
-    fetch: Callable[[Any, str, str | None], str],
-    file: str = "config.json",
-    way_out: str = "Check the name and the connection; a model needs the network only for its first use.",
-) -> Path:
-    """`fetch` gets the hub's library, and the repository and revision of `name`, as in owner/model@v2."""
-    import huggingface_hub as hub
-    from huggingface_hub import errors
-
-    repository, _, revision = name.partition("@")
+    """One of a model's files, from the Hugging Face cache if it is there."""
     try:
-        return Path(fetch(hub, repository, revision or None))
-    except errors.HFValidationError as error:
-        raise GistillError(f'"{name}" is neither a model folder nor a hub name like owner/model.') from error
-    except errors.LocalEntryNotFoundError as error:
-        raise GistillError(f"cannot download {name}: the hub is out of reach or refuses it. {way_out}") from error
-    except errors.RevisionNotFoundError as error:
-        raise GistillError(f"{name}: the hub has no such revision. Check what follows the @.") from error
-    except errors.RepositoryNotFoundError as error:
+        return cached_file(name, file) or fetch_file(name, file)
+    except NotDownloaded as error:
+        command = " ".join(["hf download", name.replace("@", " --revision "), *all_files])
         raise GistillError(
-            f'"{name}" is neither a folder nor a model open to you on the hub. '
-            "Check the name, or set HF_TOKEN for a private or gated model."
+            f"{error} Try again, or fetch it beforehand where there is a network, and copy ~/.cache/huggingface here: "
+            f"pip install huggingface-hub && {command}"
         ) from error
-    except errors.EntryNotFoundError as error:
-        raise GistillError(
-            f"{name} has no {file}, so it is not a model that Gistill can use. Check the name."
-        ) from error
-    except Exception as error:  # the hub's HTTP library, and so its errors, differ between releases
-        raise GistillError(f"cannot download {name}: {' '.join(str(error).split()).rstrip('.')}. {way_out}") from error

@@ -9,7 +9,7 @@ from gistill.errors import GistillError
 from gistill.runtime.folder import CONFIG, GRAPHS, VOCABULARY, WEIGHTS
 from gistill.runtime.hub.cache import cache_root, cached
 from gistill.runtime.hub.conversion import check_architecture, convert, read_config
-from gistill.runtime.hub.download import download_config, download_files, download_pretrained
+from gistill.runtime.hub.download import download_config, download_present, download_pretrained
 
 ALIASES = {"bart": "facebook/bart-large-cnn"}
 GISTILL_FILES = [CONFIG, WEIGHTS, VOCABULARY]
@@ -42,7 +42,7 @@ def gistill_folder(name: str) -> Path | None:
         return None
 
     def copy(target: Path) -> None:
-        downloaded = download_files(name, files := [*GISTILL_FILES, *GRAPHS])
+        downloaded = download_present(name, files := [*GISTILL_FILES, *GRAPHS])
         for file in files:
             if (downloaded / file).is_file():
                 shutil.copyfile(downloaded / file, target / file)
