@@ -15,7 +15,7 @@ from gistill.summarizing.source import Source
 from gistill.summarizing.summary import Span, Summary
 from gistill.summarizing.task import Task
 from gistill.text.alignment import align
-from gistill.text.tokens import Tokens, tokenize
+from gistill.text.tokens import Tokens, keys_of, tokenize
 
 _MOSTLY = 0.75  # of what a line copies, for one document to count as its origin
 
@@ -25,8 +25,12 @@ _RULE = 60  # signs
 def unchanged_summary(task: Task) -> Summary:
     first = task.source.sentences[:1]
     # Without a sentence, a text is blank or a rule of signs.
-    text = task.limit.fit(first[0].line if first else next(iter("".join(task.source.documents).split()), "")[:_RULE])
+    text = task.limit.fit(first[0].line if first else _signs(task.source))
     return Summary(text, list(_sentence_spans(text, first, task.source)))
+
+
+def _signs(source: Source) -> str:
+    return next(filter(keys_of, (word[:_RULE] for text in source.documents for word in text.split())), "")
 
 
 def chosen_summary(task: Task, choice: Choice) -> Summary:
