@@ -26,7 +26,9 @@ def serving(answer):
             for header in ({"Content-Length": len(body)} | headers).items():
                 self.send_header(*header)
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(body if self.command == "GET" else b"")
+
+        do_HEAD = do_GET
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -51,7 +53,7 @@ def hub(tmp_path, monkeypatch):
         if content == b"weights":
             return 302, headers | {"Location": other, "X-Linked-Etag": f'"{hashlib.sha256(content).hexdigest()}"'}, b""
         digest = hashlib.sha1(b"blob %d\0%s" % (len(content), content)).hexdigest()
-        return 200, headers | {"ETag": f'W/"{digest}"'}, content
+        return 200, headers | {"ETag": f'W/"{digest}"'} if request.command == "HEAD" else {}, content
 
     with serving(store) as other, serving(front) as hub.address:
         given = {"HF_ENDPOINT": hub.address, "HF_TOKEN": "secret", "HF_HUB_OFFLINE": "", "no_proxy": "127.0.0.1"}
@@ -65,7 +67,7 @@ def test_a_base_is_fetched_once_and_only_the_hub_sees_the_token(hub, monkeypatch
     base = fetch_base("ana/t5")
     assert {file.name: file.read_bytes() for file in base.folder.iterdir()} == hub.files
     assert fetch_base("ana/t5") == fetch_base("ana/t5", COMMIT) == base
-    assert hub.tokens == [("hub", "Bearer secret")] * 3 + [("store", None)]
+    assert hub.tokens == [("hub", "Bearer secret")] * 6 + [("store", None)]
 
 
 def test_the_hubs_library_finds_what_was_fetched(hub, tmp_path):

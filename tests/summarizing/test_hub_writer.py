@@ -343,7 +343,7 @@ def test_a_pickle_may_hold_only_tensors(tmp_path):
 
 def test_hub_failures_are_one_line(tmp_path):
     class EmptyHub(BaseHTTPRequestHandler):
-        def do_GET(self):
+        def do_HEAD(self):
             self.send_response(404)
             self.send_header("X-Error-Code", "RevisionNotFound" if "/v9/" in self.path else "RepoNotFound")
             self.end_headers()

@@ -72,7 +72,7 @@ def _download(address: str, wanted: Future[tuple[bytes, str]]) -> tuple[bytes, s
 
 
 def replies(
-    address: str, headers: Callable[[str], dict[str, str]], seconds: float
+    address: str, headers: Callable[[str], dict[str, str]], seconds: float, method: str = "GET"
 ) -> Generator[HTTPResponse, None, None]:
     """The open reply of an address, then of each that it redirects to. Asking past the last is an `OSError`."""
     # Without the usual handlers, which follow a redirect to ftp and read its body whatever its size.
@@ -85,7 +85,8 @@ def replies(
         if parts.scheme not in ("http", "https"):
             raise OSError("it leads to an address that is not http or https")
         path, query = (quote(part, safe="%/:=&?~+!$,;'@()*[]") for part in (parts.path, parts.query))
-        request = urllib.request.Request(parts._replace(path=path, query=query).geturl(), headers=headers(address))
+        quoted = parts._replace(path=path, query=query).geturl()
+        request = urllib.request.Request(quoted, headers=headers(address), method=method)
         with opener.open(request, timeout=seconds) as reply:
             yield reply
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:

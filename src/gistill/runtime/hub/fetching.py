@@ -7,7 +7,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
@@ -94,30 +94,37 @@ def _fetch(name: str, file: str) -> Path:
 
     address = f"{hub}/{repository}/resolve/{quote(revision, safe='')}/{file}"
     seconds = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or _SILENT_SECONDS)
-    commit = digest = ""
-    with closing(replies(address, headers, seconds)) as chain:
+    # Some mirrors describe a file only in answer to HEAD, which is how the hub's library asks.
+    with closing(replies(address, headers, seconds, "HEAD")) as chain:
         for reply in chain:
-            if not commit:  # Only the hub's own answer describes the file.
-                commit = reply.headers.get("X-Repo-Commit", "")
-                digest = reply.headers.get("X-Linked-Etag") or reply.headers.get("ETag", "")
-            if reply.status == 200:
-                break
             _check_found(reply, name, file)
-        if not _COMMIT.fullmatch(commit) or (_COMMIT.fullmatch(revision) and commit != revision):
-            raise ValueError("the answer is not the revision that was asked for")
-        path = _folder(repository) / "snapshots" / commit / file
-        try:
-            if not path.is_file():
-                _save(reply, path, name, digest.removeprefix("W/").strip('"'))
-            if revision != commit:
-                (reference := _folder(repository) / "refs" / revision).parent.mkdir(parents=True, exist_ok=True)
-                if cached_file(name, file) != path:
-                    write_atomically(reference, commit.encode())
-        except OSError as error:
-            raise GistillError(
-                f"cannot write {_folder(repository)}: {cause_of(error)}. Set HF_HUB_CACHE to another folder."
-            ) from error
+            commit = reply.headers.get("X-Repo-Commit", "")
+            if reply.status == 200 or (commit and reply.status < 400):
+                break
+    if not _COMMIT.fullmatch(commit) or (_COMMIT.fullmatch(revision) and commit != revision):
+        raise ValueError("the answer is not the revision that was asked for")
+    digest = (reply.headers.get("X-Linked-Etag") or reply.headers.get("ETag", "")).removeprefix("W/").strip('"')
+    path = _folder(repository) / "snapshots" / commit / file
+    if not path.is_file():
+        with closing(replies(f"{hub}/{repository}/resolve/{commit}/{file}", headers, seconds)) as chain:
+            reply = next(reply for reply in chain if reply.status == 200)
+            with _writing(repository):
+                _save(reply, path, name, digest)
+    if cached_file(name, file) != path:
+        with _writing(repository):
+            (reference := _folder(repository) / "refs" / revision).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(reference, commit.encode())
     return path
+
+
+@contextmanager
+def _writing(repository: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GistillError(
+            f"cannot write {_folder(repository)}: {cause_of(error)}. Set HF_HUB_CACHE to another folder."
+        ) from error
 
 
 def _check_found(reply: "HTTPResponse", name: str, file: str) -> None:
