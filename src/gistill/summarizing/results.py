@@ -25,7 +25,8 @@ _RULE = 60  # signs
 def unchanged_summary(task: Task) -> Summary:
     first = task.source.sentences[:1]
     # Without a sentence, a text is blank or a rule of signs.
-    text = task.limit.fit(first[0].line if first else _signs(task.source))
+    given = first[0].line if first else _signs(task.source)
+    text = given and task.limit.fit(given)
     return Summary(text, list(_sentence_spans(text, first, task.source)))
 
 
