@@ -49,6 +49,12 @@ class Recipe:
     bundled: bool = True
 
 
+CHINESE_TERMS = (
+    "Baidu news blurbs and their topic headlines. No terms are stated.",
+    "CCTV and China News Service openings and headlines, their publishers' copyright.",
+    "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
+    "The starting embeddings are Apache-2.0.",
+)
 RECIPES = {
     "en": Recipe(
         training=("cnndm", "cnndm-cased", "scitldr"),
@@ -81,10 +87,7 @@ RECIPES = {
             "training.vectors": "google-bert/bert-base-chinese",
         },
         terms=(
-            "Baidu news blurbs and their topic headlines. No terms are stated.",
-            "CCTV and China News Service openings and headlines, their publishers' copyright.",
-            "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
-            "The starting embeddings are Apache-2.0.",
+            *CHINESE_TERMS,
             "No weight learned from LCSTS or Weibo. Their validation splits helped choose the checkpoint "
             "and the search settings.",
         ),
@@ -115,10 +118,7 @@ RECIPES = {
             "training.vectors": "google-bert/bert-base-chinese",
         },
         terms=(
-            "Baidu news blurbs and their topic headlines. No terms are stated.",
-            "CCTV and China News Service openings and headlines, their publishers' copyright.",
-            "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
-            "The starting embeddings are Apache-2.0.",
+            *CHINESE_TERMS,
             "Of these corpora's 109,799 pairs, the decoder learned the 61,358 headlines that their text supports and "
             "that mostly follow its order. For 19,200 others it learned the closest stretch of the text instead. "
             "Those with a hedge or a denial count twice. The salience head was then fitted to all the headlines.",

@@ -14,8 +14,8 @@ from gistill.summarizing.task import Task
 
 # How near to the focus a sentence has to be, beside the nearest; and where a limit is there to be filled.
 ON_TOPIC, _ON_TOPIC_TO_FILL = 0.3, 0.1
-_SHORT_LIMIT = 250  # words
-_LINE_COSTS = (3, 12, 60)
+_SHORT_SUMMARY = 250  # words
+_LINE_COSTS, _COSTS_IN_A_LIMIT = (2, 15), (3, 12, 60)
 
 
 @dataclass(frozen=True)
@@ -64,17 +64,16 @@ def _fits(task: Task, place: int) -> bool:
 
 
 def _rooms(task: Task) -> list[Room]:
-    """A short limit is a matter of packing, so it is tried with a liking for short lines, and for long ones."""
+    """A short summary is a matter of packing, so it is tried with a liking for short lines, and for long ones."""
     room = Room.of(task, task.wanted_words)
     if not task.asked_words and task.source.story[0].block.kind == "table":  # A header alone tells nothing.
         header_and_rows = count_words(" ".join(row.line for row in task.source.story[:3]))  # Its rules count too.
         return [replace(room, most_words=max(room.most_words, header_and_rows), fewest_lines=3)]
-    if not task.asked_words:
-        # Chinese sentences are long, and one alone would pass for a headline.
-        return [replace(room, fewest_lines=3) if task.source.is_unspaced else room]
-    if task.options.sentences or task.asked_words > _SHORT_LIMIT:
+    if not task.asked_words and task.source.is_unspaced:
+        room = replace(room, fewest_lines=3)  # Its sentences are long, and one alone would pass for a headline.
+    if task.options.sentences or task.wanted_words > _SHORT_SUMMARY:
         return [room]
-    return [replace(room, line_cost=cost) for cost in _LINE_COSTS]
+    return [replace(room, line_cost=cost) for cost in (_COSTS_IN_A_LIMIT if task.asked_words else _LINE_COSTS)]
 
 
 def _states_something(selection: Selection) -> bool:
