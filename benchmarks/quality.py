@@ -64,9 +64,7 @@ def abstraction(name: str, pairs: Sequence[Pair], summaries: Sequence[str]) -> N
 
 def news(data: Path) -> None:
     pairs, en = load(data / "cnndm-cased"), Summarizer.load("en")
-    systems = {"en": write(en, pairs), "en --extractive": write(en, pairs, extractive=True)}
-    report("cnndm-cased", pairs, systems)
-    abstraction("en", pairs, systems["en"])
+    report("cnndm-cased", pairs, {"en": write(en, pairs)})
     abstraction("references", pairs, [pair.summary for pair in pairs])
     plain = write(en, pairs[:1000], plain=True)
     report("cnndm-cased, the first 1,000", pairs[:1000], {"en --plain": plain})

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache, partial
 
 from gistill.errors import UnfitText
-from gistill.runtime.cores import in_threads
 from gistill.runtime.locating import Models
 from gistill.runtime.protocols import Draft, Writer
 from gistill.settings.options import Options
@@ -96,9 +95,8 @@ def run(texts: Sequence[Sequence[str | Part]], models: Models, options: Options)
     answers: dict[int, list[Draft] | None] = dict.fromkeys(range(len(texts)))
     while answers:
         prompts: dict[int, Prompt] = {}
-        results = in_threads(partial(_advance, running), list(answers.items()), models.threads)
-        for number, result in zip(answers, results, strict=True):
-            if isinstance(result, Prompt):
+        for number, drafts in answers.items():
+            if isinstance(result := _advance(running[number], drafts), Prompt):
                 prompts[number] = result
             else:
                 summaries[number] = result
@@ -106,10 +104,9 @@ def run(texts: Sequence[Sequence[str | Part]], models: Models, options: Options)
     return [with_origins(summaries[number], len(documents), options) for number, documents in enumerate(texts)]
 
 
-def _advance(running: Sequence[Stages], answer: tuple[int, list[Draft] | None]) -> Prompt | Summary:
-    number, drafts = answer
+def _advance(running: Stages, drafts: list[Draft] | None) -> Prompt | Summary:
     try:
-        return next(running[number]) if drafts is None else running[number].send(drafts)
+        return next(running) if drafts is None else running.send(drafts)
     except StopIteration as end:
         return end.value
     except UnfitText as error:

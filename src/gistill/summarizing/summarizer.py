@@ -30,7 +30,7 @@ class Summarizer:
     def load(cls, model: str | Path | None = None, device: str = "auto", threads: int | None = None) -> "Summarizer":
         """`model` is "en", "zh", "bart", a folder or a hub name. None picks a bundled model by each text's script.
 
-        It uses every core, or at most `threads`.
+        Its networks may use every core, or at most `threads`.
         """
         return cls(Models.load(model, device, threads))
 
