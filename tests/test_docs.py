@@ -73,7 +73,7 @@ def test_examples_run(page, folder):
                     fill_in_place(sheet, lambda text: [len(text) % 5 + 1] * 3)
 
 
-@pytest.mark.parametrize("name", ["article.txt", "article-zh.txt"])
+@pytest.mark.parametrize("name", ["article.txt", "meeting.txt", "article-zh.txt"])
 def test_the_readme_shows_real_output(name):
     result = CliRunner().invoke(application(), ["summarize", str(ROOT / "examples" / name)])
     assert result.stdout.strip()
