@@ -40,8 +40,9 @@ class Trace:
 
 def trace(summarizer: Summarizer, documents: Text | Sequence[str | Part], summary: Summary) -> Trace:
     """Explain the summary that `summarizer` made of the documents."""
-    models = summarizer.models
-    task = plan(parts_of(documents), models, summary.options or Options())
+    options = summary.options or Options()
+    models = summarizer.models.asked_for(options)
+    task = plan(parts_of(documents), models, options)
     texts = task.source.documents
     author: Author = "unchanged"
     reasons, settings, passes = None, None, []
@@ -54,7 +55,7 @@ def trace(summarizer: Summarizer, documents: Text | Sequence[str | Part], summar
         author, reasons = "extractive", reasons_for(choice, task, salience)
     elif summary.made == "written":
         author = "hub"
-        if network := models.asked_for(task.options).writer(task.script).network:
+        if network := models.writer(task.script).network:
             author, settings, passes = "own", network.settings.model, passes_of(network, texts, summary)
     script, sentences = task.script or None, len(task.source.sentences)
     return Trace(texts, summary, summarizer.name, author, script, sentences, reasons, settings, passes)

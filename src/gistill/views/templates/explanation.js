@@ -6,7 +6,8 @@ const percent = (share) => `${Math.round(100 * share)}%`;
 function verdictOn(number, { ratings, outcomes, picks }) {
   const [outcome, score, left, content, standing, doubt] = ratings[number];
   const [label, meaning] = outcomes[outcome];
-  const facts = { Score: score.toFixed(1), Content: content.toFixed(2), Standing: percent(standing) };
+  const facts = { Score: score.toFixed(1), Content: content.toFixed(2) };
+  if (standing < 1) facts["On topic"] = percent(standing);
   if (doubt) facts.Doubt = percent(doubt);
   if (!picks[number]) return [`${label}.`, meaning, content ? { ...facts, "Score after the summary": left.toFixed(1) } : {}];
   const [order, then, unsaid, claim] = picks[number];
