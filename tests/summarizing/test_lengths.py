@@ -139,3 +139,9 @@ def test_the_last_of_a_limit_is_not_filled_with_a_credit(chars):
 def test_nor_with_a_scrap():
     text = f"{FERRY} Islanders were not pleased."
     assert not any("pleased" in gistill.summarize(text, max_words=words).text for words in range(20, 26))
+
+
+def test_a_part_of_a_quotation_that_fits_does_not_replace_the_story():
+    story = FERRY.split("\n")[0]
+    text = f'{story} "The crew had been on deck since noon and were tired. Now the sea is paying us back."'
+    assert gistill.summarize(text, max_words=7).text == "A ferry carrying 214 passengers ran aground…"

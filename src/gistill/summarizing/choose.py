@@ -5,11 +5,11 @@ from functools import cache, partial
 from operator import attrgetter
 
 from gistill.summarizing.limits import Limit, count_words
-from gistill.summarizing.lines import Line, Pick, Refusal, Room, Selection
+from gistill.summarizing.lines import SCRAP, Line, Pick, Refusal, Room, Selection
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.seats import Bar, Claim, Seating, fill_seats, seating_of
 from gistill.summarizing.source import Source
-from gistill.summarizing.standalone import NO_STATEMENT, doubt_in_context, introduction_of, support_of
+from gistill.summarizing.standalone import FRAGMENT, NO_STATEMENT, doubt_in_context, introduction_of, support_of
 from gistill.summarizing.task import Task
 
 # How near to the focus a sentence has to be, beside the nearest; and where a limit is there to be filled.
@@ -53,7 +53,8 @@ def choose(task: Task, salience: Salience) -> Choice:
 
     # A byline or a scrap that fits is no reason to pass over the sentences that do not.
     if len(fitting) < len(prose) and not claims and not _states_something(selection):
-        best = start(Room(Limit(lines=1), 0, task.wanted_words)).fill(prose).fill(prose, is_strict=False)
+        one_line = Room(Limit(lines=1), 0, task.wanted_words, line_cost=max(_COSTS_IN_A_LIMIT))
+        best = start(one_line).fill(prose).fill(prose, is_strict=False)
         selection = best if _states_something(best) or not selection.picks else selection
     picks = list(selection.picks.values())
     return Choice(picks, selection.judged, selection.refused, selection.room, claims, seating.barred)
@@ -77,7 +78,9 @@ def _rooms(task: Task) -> list[Room]:
 
 
 def _states_something(selection: Selection) -> bool:
-    return any(pick.line.doubt < NO_STATEMENT for pick in selection.picks.values())
+    """A sentence that is doubted only for being short does. A question or a part of a quotation does not."""
+    lines = (pick.line for pick in selection.picks.values())
+    return any(line.doubt < (NO_STATEMENT if line.size < SCRAP else FRAGMENT) for line in lines)
 
 
 def _line(source: Source, seating: Seating, place: int) -> Line:

@@ -26,7 +26,7 @@ _SHARE_OF_SOURCE = 0.7
 _LONGEST_CHAIN = 3  # lines that may come in together because each leans on the one before
 LINE_COST = 5  # words added to each line's; without them, a scrap would beat every sentence on gain per word
 _COST_OF_A_COUNTED_LINE = 30  # words: where lines are limited and words are not, a fuller line is better
-_SCRAP = 6  # words; a shorter line is not worth the last of a limit
+SCRAP = 6  # words; a shorter line is not worth the last of a limit
 _MOST_MISFITS = 40  # lines too long for the room left, before a summary counts as full
 
 
@@ -207,7 +207,7 @@ class Selection:
             return "repeats"
         if is_strict and not self._reads_on(lines):
             return "leans back"
-        is_padding = room.is_filled and lines[-1].size < _SCRAP and lines[-1].doubt >= FRAGMENT
+        is_padding = room.is_filled and lines[-1].size < SCRAP and lines[-1].doubt >= FRAGMENT
         is_doubtful = is_padding or max(line.doubt for line in lines) >= NO_STATEMENT
         if is_strict and is_doubtful and (self._least_doubt < FRAGMENT or len(lines) > 1):
             return "reads badly"
