@@ -8,6 +8,7 @@ from typing import Unpack
 
 from gistill.errors import GistillError
 from gistill.files.disk import cause_of
+from gistill.retrying import together_or_singly
 from gistill.runtime.cores import Item
 from gistill.runtime.locating import Models
 from gistill.settings.options import Keywords, Options
@@ -87,16 +88,14 @@ class Summarizer:
 
     def summarize_batch(self, texts: Sequence[Sequence[str | Part]], options: Options) -> list[Summary]:
         """A text that fails gets an empty summary with its `error`, and harms no other."""
-        try:
-            return run(texts, self.models, options)
-        except GistillError:  # The model is at fault, so every text would fail.
-            raise
-        except (ArithmeticError, LookupError, RecursionError, ValueError) as error:
-            if len(texts) > 1:
-                return [summary for text in texts for summary in self.summarize_batch([text], options)]
+
+        def failed(text: Sequence[str | Part], error: Exception) -> Summary:
             cause = f"{type(error).__name__}: {cause_of(error)}"
-            failed = Summary("", read=0.0, error=f"Gistill failed on this text ({cause}). Please report it.")
-            return [with_origins(failed, len(texts[0]), options)]
+            summary = Summary("", read=0.0, error=f"Gistill failed on this text ({cause}). Please report it.")
+            return with_origins(summary, len(text), options)
+
+        errors = ArithmeticError, LookupError, RecursionError, ValueError
+        return together_or_singly(lambda batch: run(batch, self.models, options), texts, errors, failed)
 
 
 def checked(summary: Summary) -> Summary:

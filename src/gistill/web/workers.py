@@ -4,7 +4,7 @@ import asyncio
 import multiprocessing
 import signal
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -12,6 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from gistill.errors import GistillError
+from gistill.retrying import together_or_singly
 
 # Gives one result for each item, in order. A result that is an exception fails that item alone.
 Work = Callable[[list[Any]], Iterable[Any]]
@@ -22,14 +23,17 @@ class WorkerEnded(Exception):
 
 
 def _results(work: Work, items: list[Any]) -> list[Any]:
-    try:
-        return list(work(items))
-    except GistillError as error:
-        return [error] * len(items)
-    except Exception:
-        if len(items) > 1:
-            return [result for item in items for result in _results(work, [item])]
-        return [RuntimeError(traceback.format_exc())]  # As text, since not every exception can leave its process.
+    def attempt(batch: Sequence[Any]) -> list[Any]:
+        try:
+            return list(work(list(batch)))
+        except GistillError as error:
+            return [error] * len(batch)
+
+    def failed(_: Any, error: Exception) -> Exception:
+        """As text, since not every exception can leave its process."""
+        return RuntimeError("".join(traceback.format_exception(error)))
+
+    return together_or_singly(attempt, items, (Exception,), failed)
 
 
 class Thread:
