@@ -1,4 +1,4 @@
-"""Choose the default filter of `gistill clean` on validation pairs, or judge it on LCSTS's scored pairs.
+"""Choose the threshold of `gistill clean` on validation pairs, or judge its filters on LCSTS's scored pairs.
 
     python benchmarks/matcher.py DATA choose
     python benchmarks/matcher.py DATA judge
@@ -54,7 +54,7 @@ def auc(good: np.ndarray, bad: np.ndarray) -> float:
 
 
 def choose(data: Path, steps: int) -> None:
-    """The setting that catches most mismatched pairs, of those that lose at most 1% of each clean corpus."""
+    """For each filter, the threshold that catches most mismatches and loses at most 1% of an average clean corpus."""
     lost, caught = {}, {}
     for corpus in ("lcsts", *CLEAN_CORPORA):
         splits = open_corpus(data / corpus)
@@ -67,14 +67,11 @@ def choose(data: Path, steps: int) -> None:
                 lost[key], caught[key] = (own[name] < threshold).mean(), (crossed[name] < threshold).mean()
                 line += f"  {threshold}: {lost[key]:.1%}/{caught[key]:.1%}"
             print(line, flush=True)
-    means = {
-        (name, threshold): np.mean([caught[corpus, name, threshold] for corpus in ("lcsts", *CLEAN_CORPORA)])
-        for name in FILTERS
-        for threshold in THRESHOLDS
-        if all(lost[corpus, name, threshold] <= MOST_LOST for corpus in CLEAN_CORPORA)
-    }
-    for name, threshold in sorted(means, key=means.get, reverse=True)[:3]:
-        print(f"--filter {name} --threshold {threshold} catches {means[name, threshold]:.2%}")
+    for name in FILTERS:
+        safe = [at for at in THRESHOLDS if np.mean([lost[corpus, name, at] for corpus in CLEAN_CORPORA]) <= MOST_LOST]
+        if safe:
+            mean = np.mean([caught[corpus, name, max(safe)] for corpus in ("lcsts", *CLEAN_CORPORA)])
+            print(f"--filter {name} --threshold {max(safe)} catches {mean:.2%}")
 
 
 def character_overlap(pair: Pair, characters: TokenIds) -> float:

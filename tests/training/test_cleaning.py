@@ -5,14 +5,18 @@ import random
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import gistill
 from gistill import GistillError
 from gistill.cli.application import application
 from gistill.files import Pair, Pairs, open_corpus
+from gistill.models.inputs import Example
 from gistill.training.cleaning import output
 from gistill.training.cleaning.matcher import Matcher
+from gistill.training.cleaning.overlap import overlap
 from gistill.training.cleaning.relatedness import mismatched
 from gistill.training.cleaning.words import Words
 
@@ -141,10 +145,38 @@ def test_every_field_survives_even_if_the_first_rows_lack_it(out):
 
 
 @pytest.mark.parametrize("words", [ENGLISH, CHINESE], ids=["English", "Chinese"])
-def test_a_small_corpus_is_judged_by_overlap(out, words, capsys):
-    assert unrelated(spoiled(extracts(60, words), 6), out) == set(range(6))
+def test_a_corpus_too_small_for_the_matcher_is_judged_by_overlap(out, words, capsys):
+    assert unrelated(spoiled(extracts(60, words), 6), out, filter="both") == set(range(6))
     assert "overlap judges alone" in capsys.readouterr().err
     assert json.loads((out / "report.json").read_text())["filter"] == "overlap"
+
+
+def test_overlap_is_the_default_and_says_that_steps_are_not_its_own(out, capsys):
+    assert unrelated(spoiled(extracts(1000), 20), out, steps=5) == set(range(20))
+    assert json.loads((out / "report.json").read_text())["filter"] == "overlap"
+    assert "Add --filter both" in capsys.readouterr().err
+
+
+def test_overlap_prefers_the_main_point_to_a_detail_a_teaser_and_an_invention():
+    story = "The mill closes in May. The mill employs 300 weavers, and the weavers will protest. Rain is due today."
+    poorer = ["Rain is due today", "The mill", "The mill closes on weavers after fraud by its owner"]
+    pairs = [(story, summary) for summary in ["The mill closes on weavers", *poorer]] + extracts(50)
+    words = Words.of(open_corpus(pairs)["all"], np.ones(len(pairs), bool))
+    best, *others = (overlap(example, words.rarity) for example in words.crossed(range(4), range(4)))
+    assert best > max(others)
+
+
+@given(*[st.lists(st.integers(0, 8), min_size=1, max_size=12)] * 2)
+def test_overlap_is_the_mean_of_two_weighted_shares(document, summary):
+    rarity = np.arange(9, dtype=np.float32)  # 0 is a mark
+
+    def share(weights, other):
+        return sum(weights[word] for word in weights if word in other) / (sum(weights.values()) or 1)
+
+    supported = share({word: word for word in summary}, document)
+    covered = share({word: word * document.count(word) ** 0.5 for word in document}, summary)
+    found = overlap(Example(np.array(document), np.array(summary)), rarity)
+    assert found**2 == pytest.approx(supported * covered, abs=1e-6)
 
 
 def test_a_document_without_tokens_does_not_shift_the_others(out):
@@ -152,14 +184,15 @@ def test_a_document_without_tokens_does_not_shift_the_others(out):
     assert unrelated(pairs, out, allow="wrong-script") == {0}
 
 
-def test_a_filter_without_evidence_drops_nothing(out):
-    assert unrelated(strangers(1000), out) == set()
+@pytest.mark.parametrize("name", ["overlap", "both"])
+def test_a_filter_without_evidence_drops_nothing(out, name):
+    assert unrelated(strangers(1000), out, filter=name) == set()
 
 
 def test_the_matcher_finds_what_overlap_cannot(tmp_path):
     pairs = spoiled(paraphrases(2400, topics=30), 60)
     assert unrelated(pairs, tmp_path / "overlap", filter="overlap") == set()
-    found = unrelated(pairs, tmp_path / "both")
+    found = unrelated(pairs, tmp_path / "both", filter="both")
     assert len(found & set(range(60))) >= 50
     assert len(found - set(range(60))) <= 12
 

@@ -20,7 +20,7 @@ def clean(
     ] = None,
     filter_name: Annotated[
         Literal["both", "overlap", "matcher", "none"] | None,
-        Option("--filter", help="Word overlap, the Dual-LSTM matcher or both (the default).", rich_help_panel=_FILTER),
+        Option("--filter", help="Word overlap (the default), the Dual-LSTM matcher or both.", rich_help_panel=_FILTER),
     ] = None,
     threshold: Annotated[
         float | None, Option(help="The least relatedness to keep, 0 to 1; 0.3 by default.", rich_help_panel=_FILTER)

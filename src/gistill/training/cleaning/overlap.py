@@ -1,23 +1,22 @@
-"""How much of a summary its document holds word for word."""
+"""How much a summary and its document hold of each other, word for word."""
 
-from itertools import pairwise
+import math
 
 import numpy as np
 
 from gistill.models.inputs import Example
-from gistill.training.cleaning.words import MARK
 
 
 def overlap(example: Example, rarity: np.ndarray) -> float:
-    """From 0 to 1: the share of the summary's words and pairs of neighbours in the document, rare ones counting most.
+    """From 0 to 1: the geometric mean of the share of each text's words that the other has, rare ones counting most.
 
-    A Chinese word is a character here, so the neighbours stand for its real words.
+    The summary's share falls with facts that the document lacks. The document's share falls for a teaser, or a
+    summary beside the point, since a word weighs more the more often the document uses it.
     """
-    source, summary = (words[words != MARK] for words in example)
-    document = source.tolist()
-    held = {*document, *pairwise(document)}
-    words, weights = summary.tolist(), rarity[summary].tolist()
-    parts = dict(zip(words, weights, strict=True)) | dict(
-        zip(pairwise(words), map(min, pairwise(weights)), strict=True)
-    )
-    return sum(weight for part, weight in parts.items() if part in held) / (sum(parts.values()) or 1)
+    words, uses = np.unique(example.source, return_counts=True)
+    summary = np.unique(example.summary)
+    shared, places, _ = np.intersect1d(words, summary, assume_unique=True, return_indices=True)
+    if not (held := rarity[shared].sum()):  # Marks, which weigh nothing, may be all that a text has.
+        return 0.0
+    weights = rarity[words] * np.sqrt(uses)
+    return math.sqrt(held / rarity[summary].sum() * weights[places].sum() / weights.sum())

@@ -20,8 +20,8 @@ from gistill.training.cleaning.rules import apply_rules
 from gistill.training.cleaning.words import Words
 from gistill.training.monitor import Monitor
 
-# benchmarks/matcher.py chooses these two on validation pairs.
-DEFAULT_FILTER, DEFAULT_THRESHOLD = "both", 0.3
+DEFAULT_FILTER = "overlap"
+DEFAULT_THRESHOLD = 0.3  # benchmarks/matcher.py chooses it on validation pairs.
 DEFAULT_STEPS = 600
 _FEWEST_TO_JUDGE, _FEWEST_FOR_MATCHER = 10, 1000
 _RULES = [str(rule) for rule in (Verdict.TOO_SHORT, Verdict.WRONG_SCRIPT, Verdict.LEAK, Verdict.DUPLICATE)]
@@ -67,7 +67,7 @@ def clean(
 ) -> Cleaning:
     """Write the good pairs of `data` to the new folder `out`, beside the others and why they were dropped.
 
-    `filter` ("both", "overlap", "matcher" or "none") drops the pairs whose relatedness is under `threshold`.
+    `filter` ("overlap", "matcher", "both" or "none") drops the pairs whose relatedness is under `threshold`.
     `steps` bounds the matcher's training, and `allow` names rules to switch off, such as "duplicate".
     """
     options = _Options(filter, threshold, steps, [allow] if isinstance(allow, str) else [*allow], min_score, seed)
@@ -83,6 +83,8 @@ def clean(
 
     monitor = Monitor(out, quiet)
     with new_folder(out, [*_named_paths(data), *everything.paths]) as folder, monitor.showing():
+        if steps != DEFAULT_STEPS and "matcher" not in FILTERS.get(filter, ()):
+            monitor.notify("--steps has no effect without the matcher. Add --filter both to train it.")
         monitor.show("checking the pairs", 0)
         found = apply_rules(splits, min_score, options.allow)
         applied = _drop_unrelated(everything, found, options, processor, monitor)
