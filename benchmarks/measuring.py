@@ -35,7 +35,7 @@ class Cost(NamedTuple):
 
 def new_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, help="the folder of corpora that docs/data.md describes")
+    parser.add_argument("data", type=Path, help="the folder of corpora that docs/measurements.md describes")
     parser.add_argument("--quick", action="store_true", help="a small share of the work, to see that it runs")
     return parser
 

@@ -1,8 +1,8 @@
-"""The figures of docs/quality.md: each system with default settings, beside its baseline on the same test texts.
+"""Figures for docs/measurements.md: each system with default settings, beside its baseline on the same test texts.
 
     python benchmarks/quality.py DATA [news papers topics chinese bart bart-time] [--quick]
 
-DATA is the folder of corpora that docs/data.md describes. `topics` needs `pip install sumy`; `bart`, the hub extra.
+DATA is the folder of corpora that it describes. `topics` needs `pip install sumy`; `bart`, the hub extra.
 """
 
 import argparse

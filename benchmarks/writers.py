@@ -1,9 +1,9 @@
-"""The figures of docs/writing.md.
+"""The writers' figures in docs/measurements.md.
 
     python benchmarks/writers.py DATA news headlines speed
     python benchmarks/writers.py DATA dialogues --models runs/whole runs/no-additions
 
-DATA is the folder of corpora that docs/data.md describes. `speed` needs the hub extra. What is written goes into
+DATA is the folder of corpora that it describes. `speed` needs the hub extra. What is written goes into
 `--out`, beside its source, to be read: ROUGE does not see a false sentence.
 """
 

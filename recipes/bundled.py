@@ -5,7 +5,7 @@
     python recipes/bundled.py zh-mls --data data
 
 `zh-mls` is an MLS to compare with `zh`. It is not bundled, and goes into the folder `models`.
-`--data` is the folder of corpora that docs/data.md describes. A GPU is used where there is one.
+`--data` is the folder of corpora that docs/measurements.md describes. A GPU is used where there is one.
 The same command goes on with a stopped run.
 """
 

@@ -3,7 +3,7 @@
     python recipes/writers.py en-abstractive --data data
     python recipes/writers.py en-headline --data data
 
-`--data` is the folder of corpora that docs/data.md describes. The same command goes on with a stopped run.
+`--data` is the folder of corpora that docs/measurements.md describes. The same command goes on with a stopped run.
 
 A writer that learns from summaries which say more than their texts learns to invent. So each pair is made of what the
 writer will be given, the scorer's excerpt, and of only those lines of the summary that this excerpt supports.

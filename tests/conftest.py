@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder of public corpora that docs/data.md describes. Tests that need it skip without it."""
+    """The folder of public corpora that docs/measurements.md describes. Tests that need it skip without it."""
     folder = Path(os.environ.get("GISTILL_DATA", "data"))
     if not folder.is_dir():
         pytest.skip("set GISTILL_DATA to the folder of corpora")

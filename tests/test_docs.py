@@ -12,18 +12,21 @@ import pytest
 import tiny
 from stories import FERRY, TOWER
 from studies import fill_in_place
+from typer.main import get_command
 from typer.testing import CliRunner
 
+import gistill
 from gistill.cli.application import application
 from gistill.settings import Settings, as_dict
 
 ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "docs/reference.md"
 # The server's page is run by its own tests, against a real server.
 PAGES = [ROOT / "README.md", *sorted(set((ROOT / "docs").glob("*.md")) - {ROOT / "docs/serving.md"})]
 SMALLER = {
     r"--minutes \d+": "--steps 2",
     r"minutes=\d+": "steps=2",
-    r"facebook/bart-large-cnn|(?<=--model )bart": "google-t5/t5-small",
+    r"(?<=--model )bart": "google-t5/t5-small",
 }
 
 
@@ -39,8 +42,6 @@ def folder(tmp_path, monkeypatch):
     """The files that the examples name."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples")
-    shutil.copytree(ROOT / "examples", "articles")
-    shutil.copy("examples/article.txt", ".")
     Path("articles.csv").write_text(f'id,text\n1,"{TOWER}"\n2,"{FERRY}"\n')
     rows = [
         json.dumps({"document": text, "summary": title, "pointer-gen-cov": text}) + "\n"
@@ -73,17 +74,70 @@ def test_examples_run(page, folder):
                     fill_in_place(sheet, lambda text: [len(text) % 5 + 1] * 3)
 
 
-@pytest.mark.parametrize("name", ["article.txt", "meeting.txt", "article-zh.txt"])
-def test_the_readme_shows_real_output(name):
-    result = CliRunner().invoke(application(), ["summarize", str(ROOT / "examples" / name)])
-    assert result.stdout.strip()
-    assert f"\n{result.stdout}```" in (ROOT / "README.md").read_text(encoding="utf-8")
+# A writer's wording in int8 may differ between processors, so it is not held to the page.
+SHOWN = [
+    (command, output)
+    for page in PAGES
+    for command, output in re.findall(
+        r"^gistill (summarize .*)\n```\n\n```text\n([^`]*)```", page.read_text(encoding="utf-8"), re.MULTILINE
+    )
+    if not re.search(r"--headline|--abstractive", command)
+]
+
+
+@pytest.mark.parametrize(("command", "output"), SHOWN, ids=[command for command, _ in SHOWN])
+def test_the_output_shown_is_real(command, output, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert CliRunner().invoke(application(), shlex.split(command)).stdout == output
+
+
+def sections(page):
+    """The text under each heading, by the heading's anchor."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
+    found = re.findall(r"^#+ (.*?)\n(.*?)(?=^#|\Z)", prose, re.MULTILINE | re.DOTALL)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-"): text for heading, text in found}
+
+
+@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', "".join(sections(page).values())):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in sections(target), f"{path}#{anchor}"
+
+
+def commands(command, name="gistill"):
+    if not hasattr(command, "commands"):
+        return {name: command}
+    return {
+        key: leaf for word, part in command.commands.items() for key, leaf in commands(part, f"{name}-{word}").items()
+    }
+
+
+def test_the_reference_has_exactly_the_commands_and_their_options():
+    real = {
+        name: {flag for option in command.params for flag in option.opts + option.secondary_opts if flag[0] == "-"}
+        for name, command in commands(get_command(application())).items()
+    }
+    documented = {}
+    for anchor, text in (reference := sections(REFERENCE)).items():
+        if anchor.startswith("gistill-"):
+            tables = text + "".join(reference[shared] for shared in re.findall(r"\(#(\w+-options)\)", text))
+            first_column = " ".join(re.findall(r"^\| (.*?) \|", tables, re.MULTILINE))
+            documented[re.sub(r"-(input|data|dir|filled)$", "", anchor)] = set(re.findall(r"`(-[\w-]+)", first_column))
+
+    assert documented == real
 
 
 def test_every_setting_is_documented():
-    page = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
-    sections = dict(re.findall(r"## `(\w+)`\n(.*?)(?=\n## |\Z)", page, re.DOTALL))
-    assert [key for name, keys in as_dict(Settings()).items() for key in keys if f"`{key}`" not in sections[name]] == []
+    reference = sections(REFERENCE)
+    assert [
+        key for name, keys in as_dict(Settings()).items() for key in keys if f"`{key}`" not in reference[name]
+    ] == []
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in gistill.__all__ if not re.search(rf"`{name}\b", sections(REFERENCE)["python"])] == []
 
 
 def test_help_imports_no_torch():

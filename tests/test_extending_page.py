@@ -1,4 +1,4 @@
-"""The edits of docs/extending.md apply to the source, and give an architecture that keeps the contract and trains."""
+"""The edits in docs/architecture.md apply, and give an architecture that keeps the contract and trains."""
 
 import re
 from pathlib import Path
@@ -20,7 +20,7 @@ ROOT = Path(__file__).parent.parent
 
 def edited(module, **imported):
     """The names of a private copy of the module, after the page's edit."""
-    page, path = (ROOT / "docs/extending.md").read_text(encoding="utf-8"), f"src/{module.replace('.', '/')}.py"
+    page, path = (ROOT / "docs/architecture.md").read_text(encoding="utf-8"), f"src/{module.replace('.', '/')}.py"
     diff = re.search(rf"`{path}`.*?```diff\n(.*?)```", page, re.DOTALL)[1].splitlines(keepends=True)
     before, after = ("".join(line[1:] for line in diff if line[0] != sign) for sign in "+-")
     source, names = (ROOT / path).read_text(encoding="utf-8") if before else "", {"__name__": module, **imported}

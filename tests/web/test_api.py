@@ -266,7 +266,8 @@ def test_the_api_is_described_without_a_page_from_the_network(server):
 def test_the_documented_requests_work(server, tmp_path):
     page = (Path(__file__).parents[2] / "docs/serving.md").read_text(encoding="utf-8")
     start, requests = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
-    (tmp_path / "article.txt").write_text(STORY)
+    (tmp_path / "examples").mkdir()
+    (tmp_path / "examples/article.txt").write_text(STORY)
     command = ["bash", "-eo", "pipefail", "-c", requests.replace("http://127.0.0.1:8000", server.url)]
 
     printed = subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"no_proxy": "*"}, text=True)

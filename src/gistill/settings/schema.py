@@ -1,4 +1,4 @@
-"""Every setting, typed and closed. docs/settings.md explains them."""
+"""Every setting, typed and closed. docs/reference.md explains them."""
 
 import sys
 from typing import Annotated, Literal
