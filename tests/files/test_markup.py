@@ -48,6 +48,10 @@ def page(middle, head=""):
             "<p>So <math><msup><mi>x</mi><mn>2</mn></msup><annotation>x^2</annotation></math> grows.</p>",
             [("paragraph", "So x² grows.")],
         ),
+        (
+            '<p>On <time>5 May</time> the <span class="author">mayor</span> signed<span class="sr-only">!</span>.</p>',
+            [("paragraph", "On 5 May the mayor signed.")],
+        ),
     ],
     ids=lambda value: str(value)[:14],
 )
@@ -65,11 +69,31 @@ def test_a_page_gives_its_article_in_blocks(write, html, blocks):
         ("the 21^st^ e^x^ of Acme^®^, ^14^C and Ca^2+^", "the 21st e^x of Acme®, ¹⁴C and Ca²⁺"),
         ("(a+b)^2^ (see below)^2^", "(a+b)² (see below)"),
         ("面积达300米^2^，已经完工^[1]^。", "面积达300米²，已经完工。"),
+        ("面积达50万m^2^，住了900^①^人。", "面积达50万m²，住了900人。"),
+        ("add ^1^/3 cup to 2^1^⁄2 cups at 9 m^2^/s or x^2^/4", "add 1/3 cup to 2 1⁄2 cups at 9 m²/s or x²/4"),
+        ("carbon (^14^C) by M^c^Kay on the 2^ND^", "carbon (¹⁴C) by McKay on the 2ND"),
     ],
 )
 def test_raised_text(write, written, read):
     html = "".join(f"<sup>{part}</sup>" if at % 2 else part for at, part in enumerate(written.split("^")))
     assert read in text_of(write("a.html", page(f"<p>{html}</p>"))).split("\n\n")
+
+
+def test_a_section_is_read_whatever_its_heading_but_readers_comments_are_not(write):
+    titles = ["Aim", "Related work", "Social impact", "Market share", "Results", "Comments"]
+    sections = "".join(
+        f'<section id="{title.lower().replace(" ", "-")}"><h2>{title}</h2><p>{title}: {VOTE} {WORK}</p></section>'
+        for title in titles
+    )
+    blocks = blocks_of(write("a.html", f"<html><body><main>{sections}</main></body></html>"))
+    assert [text.partition(":")[0] for kind, text in blocks if kind == "paragraph"] == titles[:-1]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.mdx", "a.Rmd"])
+def test_markdown_keeps_its_figures_and_all_its_text(write, name):
+    source = "---\rtitle: x\r---\r:::note\rThe *cafe\u0301* is 2*3*4 m.\r:::\r\r!!! tip\r    Go early."
+    assert blocks_of(write(name, source)) == [("paragraph", "The café is 2*3*4 m."), ("paragraph", "Go early.")]
+    assert "not closed" in error_of(write(name, f"{VOTE}\n\n<!-- check this\n\n{WORK}"))
 
 
 def test_a_style_sheet_raises_and_hides(write):
@@ -188,7 +212,7 @@ def test_any_markup_gives_blocks_that_tile_the_text(tmp_path_factory, markup):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         (document,) = read(path)
         if document.error:
-            assert "no text found" in document.error
+            assert "no text found" in document.error or (name == "a.md" and "not closed" in document.error)
         else:
             assert all(text and text == text.strip() for _, text in blocks_of(path))
             assert not {*"⸌⸍⸎\x01"} & {*document.text}

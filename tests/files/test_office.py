@@ -1,11 +1,14 @@
-"""Word, PowerPoint, OpenDocument and RTF. LibreOffice wrote the .doc fixtures, from files like `word_file`."""
+"""Word, PowerPoint, OpenDocument and RTF. LibreOffice wrote the fixtures, from files like those made here."""
 
+import struct
 from pathlib import Path
 
 import docx
 import pptx
 import pytest
 from file_fixtures import STORY, blocks_of, error_of, text_of, unzipped, zipped
+
+from gistill.files.readers import old_slides
 
 VOTE, WORK, SHOPS = STORY
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -54,8 +57,8 @@ def test_word_gives_blocks_and_nothing_hidden(write, word_file, strict):
     ]
 
 
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+def run(text, look=""):
+    return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
 def word(body, notes="", link="footnotes"):
@@ -112,8 +115,14 @@ X, TWO = "<m:r><m:t>x</m:t></m:r>", "<m:r><m:t>2</m:t></m:r>"
             f"{run('Boxed.')}</w:p></w:txbxContent></v:textbox></w:pict></w:r>{run('sentence.')}",
             "One sentence.\n\nBoxed.",
         ),
+        (f"<w:r><w:ruby><w:rt>{run('qiáo')}</w:rt><w:rubyBase>{run('桥')}</w:rubyBase></w:ruby></w:r>", "桥"),
+        (
+            f"{run('Name:')}<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('Click here.')}"
+            "</w:sdtContent></w:sdt>",
+            "Name:",
+        ),
     ],
-    ids=["joined", "changed", "moved", "link", "control", "equation", "row", "symbols", "box"],
+    ids=["joined", "changed", "moved", "link", "control", "equation", "row", "symbols", "box", "ruby", "prompt"],
 )
 def test_word_with_its_changes_accepted(write, body, text):
     assert text_of(write("a.docx", word(f"<w:p>{body}</w:p>"))) == text
@@ -210,3 +219,42 @@ def test_slides_without_the_hidden_ones(write):
     parts = unzipped("a.pptx")
     del parts["ppt/slides/slide3.xml"]
     assert "slide3.xml is missing" in error_of(write("a.pptx", zipped(parts)))
+
+
+@pytest.mark.parametrize("name", ["slides.ppt.xz", "slides.odp"])
+def test_old_and_open_slides(name):
+    """A slide between these is hidden, with its note, and 2031 is in italics."""
+    assert blocks_of(FIXTURES / name) == [
+        ("heading2", "Costs"),
+        ("item", "It holds 10⁴ cars"),
+        ("paragraph", "A note on Costs."),
+        ("heading2", "Next"),
+        ("item", "Work starts in 2031"),
+        ("paragraph", "A note on Next."),
+    ]
+
+
+def test_a_hidden_slide_is_found_in_the_outline_where_powerpoint_keeps_its_text():
+    def record(kind, *contents, version=0):
+        return struct.pack("<HHI", version, kind, sum(map(len, contents))) + b"".join(contents)
+
+    hidden, shown = (record(1006, record(1017, bytes(10), bytes([flags])), version=15) for flags in (4, 1))
+    listed = [record(1011, struct.pack("<5I", n, 0, 1, 255 + n, 0)) + record(4008, b"Slide %d" % n) for n in (1, 2)]
+    places = record(6002, struct.pack("<3I", 2 << 20 | 1, 0, len(hidden)))
+    stream = memoryview(hidden + shown + record(4080, *listed, version=15) + places)
+    assert [body for kind, body in old_slides._hidden(stream) if kind == 4008] == [b"Slide 1"]
+
+
+def test_text_that_is_raised_by_its_position(write):
+    raised = run("10") + run("4", '<w:position w:val="8"/>') + run(" cars in ") + run("2031", '<w:position w:val="1"/>')
+    assert text_of(write("a.docx", word(f"<w:p>{raised}</w:p>"))) == "10⁴ cars in 2031"
+    assert text_of(write("a.rtf", r"{\rtf1 10\up6 4\up0  cars in {\up1 2031}}")) == "10⁴ cars in 2031"
+    assert text_of(FIXTURES / "raised.doc.xz") == "It holds 10⁴ cars."
+
+
+def test_micrograms_in_the_symbol_font_are_no_milligrams(write):
+    body = run("Take 5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g if \uf0b34.")
+    fonts = r"{\fonttbl{\f1 Segoe UI Symbol;}{\f12\ftech\fcharset2{\*\panose 05}Symbol;}}"
+    source = rf"{{\rtf1{fonts}\f1 Take 5 {{\f12\fs20 m}}g if \f12\'b3\f1 4.}}"
+    for path in (write("a.docx", word(f"<w:p>{body}</w:p>")), write("a.rtf", source)):
+        assert text_of(path) == "Take 5 μg if ≥4."

@@ -201,3 +201,28 @@ def test_any_layout_is_read(tmp_path_factory, pages, turn):
     path.write_bytes(pdf(*pages, turn=turn))
     (document,) = read(path)
     assert "no text found" in document.error if document.error else blocks_of(path)
+
+
+def test_stretched_lines_of_a_justified_column_are_no_table(write):
+    rows = [
+        "The council voted to build",
+        "another  major  footbridge",
+        "despite  local  opposition",
+        "and to keep the old ferry.",
+    ]
+    ink = "\n".join(
+        f"BT /Courier 10 Tf 72 {700 - 12 * at} Td [({row.replace('  ', ') -1200 (')})] TJ ET"
+        for at, row in enumerate(rows)
+    )
+    assert blocks_of(write("a.pdf", pdf(ink))) == [("paragraph", " ".join(" ".join(rows).split()))]
+
+
+def test_a_hyphen_between_two_words_of_the_text_stays(write):
+    lines = [
+        "The road to the split in the river runs by Stoke-on-",
+        "trent, and the decision on it came down to a split-",
+        "decision with the mayor out of town, and so with-",
+        "out her, as it may without any harm to the town.",
+    ]
+    text = text_of(write("a.pdf", pdf([(700 - 14 * at, 11, line) for at, line in enumerate(lines)])))
+    assert all(word in text for word in ("Stoke-on-trent", "split-decision", "without her"))

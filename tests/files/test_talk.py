@@ -33,7 +33,7 @@ def test_cues_become_running_speech(write, kind, name):
     assert "times are broken" in error_of(write(f"a.{kind}", source.replace("--> 00:00:02", "--> 0x")))
 
 
-@pytest.mark.parametrize("label", ["<v {}>", "{}: "])
+@pytest.mark.parametrize("label", ["<v {}>", "{}: ", "[{}]: "])
 def test_each_speaker_has_turns(write, label):
     said = [("Ana Ruiz", "We should build"), ("Ana Ruiz", "the bridge."), ("Ben", "I agree.")]
     source = cues([label.format(name) + words for name, words in said], "vtt") + "NOTE checked by hand\n"
@@ -42,6 +42,38 @@ def test_each_speaker_has_turns(write, label):
         ("turn", "Ben: I agree."),
     ]
     assert [sentence.speaker for sentence in outline(*read("a.vtt")[0].source).sentences] == ["Ana Ruiz", "Ben"]
+
+
+def test_a_voice_is_a_speaker_whatever_its_name(write):
+    source = cues(["<v Ana>We build.</v>", "<v j. de wit>No.</v> <v 5550100>No.</v>"], "vtt")
+    assert text_of(write("a.vtt", source)).split("\n\n") == ["Ana: We build.", "j. de wit: No.", "5550100: No."]
+
+
+@pytest.mark.parametrize("kind", ["srt", "vtt"])
+@pytest.mark.parametrize("text", ["if a <x and y> b", "a set {1, 2} in C:\\new", "in\n2031", "after\n\na blank line"])
+def test_no_word_of_a_cue_is_lost(write, kind, text):
+    source = cues([text, "{\\an8}(SIGHS) and", text], kind)
+    assert text_of(write(f"a.{kind}", source)).split() == f"{text} and {text}".split()
+
+
+TTML = (
+    '<?xml version="1.0"?><tt xmlns="http://www.w3.org/ns/ttml"><head><metadata>Draft</metadata></head><body><div>'
+    '<p begin="10t" dur="20t">The <span>bridge</span><br/>opens</p><p>in May.</p></div></body></tt>'
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.ttml", TTML),
+        ("a.xml", TTML),
+        ("a.sbv", "0:00:01.000,0:00:02.000\nThe bridge opens\n\n0:00:02.000,0:00:03.000\nin May.\n"),
+        ("a.txt", "[00:01.000 --> 00:02.000]  The bridge opens\n[00:02.000 --> 00:03.000]  in May.\n"),
+    ],
+    ids=["ttml", "xml", "sbv", "whisper"],
+)
+def test_other_captions(write, name, source):
+    assert text_of(write(name, source)) == "The bridge opens in May."
 
 
 def test_rolling_captions_say_each_line_once(write):
@@ -63,6 +95,17 @@ def mail(text, subject="Picnic", day=1, **content):
     message["Date"], message["Message-ID"] = f"{day:02} Mar 2031 10:00:00 +0000", "<1@example.org>"
     message.set_content(text, **content)
     return message
+
+
+def test_a_plain_part_that_points_to_the_page_gives_way_and_a_signed_mail_names_its_attachment(write):
+    message = mail(f"To read this mail, open https://example.org/view/{'x' * 300}")
+    message.add_alternative(f"<p>{VOTE}</p>", subtype="html")
+    message.add_attachment(b"%PDF", "application", "pdf", filename="plan.pdf")
+    signed = f"Content-Type: multipart/signed; boundary=s\n\n--s\n{message}\n--s--\n"
+    for encoding in ("utf-8", "utf-16"):
+        (document,) = read(write("a.eml", signed, encoding))
+        assert document.text == VOTE
+        assert "(plan.pdf)" in document.notice
 
 
 @pytest.mark.parametrize("name", ["a.eml", "1700.M42"])

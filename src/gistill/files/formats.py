@@ -31,11 +31,11 @@ def _story(path: Path) -> Document:
 _PAGE, _PDF, _OFFICE, _BOOK, _MAIL, _SUBTITLES = map(_reader, ("webpage", "pdf", "office", "epub", "mail", "subtitles"))
 _NOTEBOOK, _SAVED_PAGE = _reader("markdown", "read_notebook"), _reader("mail", "read_page")
 _BY_SUFFIX: dict[str, Reader] = {
-    **dict.fromkeys((".md", ".markdown"), _reader("markdown")),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mdx", ".rmd", ".qmd"), _reader("markdown")),
     **dict.fromkeys((".html", ".htm", ".xhtml"), _PAGE),
     **dict.fromkeys((".mht", ".mhtml"), _SAVED_PAGE),
     **dict.fromkeys((".eml", ".mbox", ".mbx"), _MAIL),
-    **dict.fromkeys((".srt", ".vtt", ".ass", ".ssa", ".ttml"), _SUBTITLES),
+    **dict.fromkeys((".srt", ".vtt", ".ass", ".ssa", ".sbv", ".ttml", ".dfxp"), _SUBTITLES),
     ".ipynb": _NOTEBOOK,
     ".story": _story,
 }
@@ -63,6 +63,7 @@ _SIGNATURES = {
 }
 _HEADER_LINE = re.compile(r'"?\w*"?([,;\t]"?\w+"?)+')
 _PROLOGUE = r"(?is)(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
+_FIRST_CUE = r"(?:\d+\s+|\[)?[\d:]+[,.]\d+ *-->"
 _MAIL_FIELD = r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)"
 
 
@@ -116,11 +117,13 @@ def _by_start(path: Path) -> Reader | None:
     if head[0] == "<":
         if re.match(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta)\b", head):
             return _PAGE
+        if re.match(_PROLOGUE + r"<(?:tt:)?tt\s[^<>]*xmlns", head):
+            return _SUBTITLES
         if root := re.match(_PROLOGUE + r"<(?:!doctype )?(?:(svg)|(rss|feed|rdf:RDF))\b|<\?xml", head):
             raise _refusal(path, ".svg" if root[1] else ".rss" if root[2] else ".xml")
     if head[0] == "{" and re.match(r'\{\s*"cells"\s*:\s*\[\s*\{', head):
         return _NOTEBOOK
-    if head.startswith(("WEBVTT", "[Script Info]")) or ("-->" in head and re.match(r"\d+\s+[\d:,.]+ *-->", head)):
+    if head.startswith(("WEBVTT", "[Script Info]")) or ("-->" in head and re.match(_FIRST_CUE, head)):
         return _SUBTITLES
     # Headers that only programs write: a mail that was pasted with its From and Subject is plain text.
     if ":" in first and re.match(

@@ -3,7 +3,6 @@
 import email
 import email.policy
 import re
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from email.message import EmailMessage
 from pathlib import Path
@@ -18,11 +17,15 @@ from gistill.files.records import Document
 _SEPARATOR = re.compile(rb"(?:\A|(?<=\n))From \S+ .*\d\d:\d\d.*\n")
 _REPLY = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg|sv|回复|答复|转发)\s*[:：])+\s*", re.IGNORECASE)
 _CUT = ("CloseBoundaryNotFoundDefect", "StartBoundaryNotFoundDefect", "InvalidBase64LengthDefect")
+_TEXTS = ("text/plain", "text/html")
 _BREAK = "⸑"  # stands for <br> while a mail's HTML is read
 
 
 def read(path: Path) -> Document:
-    content = re.sub(rb"\r\n?", b"\n", read_bytes(path).removeprefix(b"\xef\xbb\xbf").lstrip())
+    content = read_bytes(path)
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):  # saved again from an editor
+        content = decode(content, path).encode()
+    content = re.sub(rb"\r\n?", b"\n", content.removeprefix(b"\xef\xbb\xbf").lstrip())
     if content.startswith(b"From "):
         sources = [re.sub(rb"(?m)^>(>*From )", rb"\1", source) for source in _SEPARATOR.split(content) if source]
     else:
@@ -33,7 +36,7 @@ def read(path: Path) -> Document:
         threads.setdefault(_REPLY.sub("", str(mail["subject"] or "")).strip().casefold(), []).append(mail)
     bodies = [(mail, _body(mail, path)) for thread in threads.values() for mail in thread]
     pieces = [piece for mail, body in bodies if any(map(clean, body)) for piece in (_header(mail), *body)]
-    attached = [name for mail in mails for name in _attached(mail)]
+    attached = list(dict.fromkeys(name for mail in mails for name in _attached(mail)))
     notice = f"{path}: attachments are not read ({', '.join(attached)[:200]}). Save them, and name them as inputs."
     return document_of(path, pieces, notice if attached else None)
 
@@ -59,7 +62,8 @@ def _with_forwarded(mail: EmailMessage) -> list[EmailMessage]:
 
 
 def _attached(mail: EmailMessage) -> list[str]:
-    parts = [part for part in mail.iter_attachments() if part.get_content_maintype() not in ("image", "message")]
+    parts = [part for part in mail.walk() if part.get_content_maintype() not in ("image", "message")]
+    parts = [part for part in parts if part.is_attachment() or part.get_content_type() not in _TEXTS]
     return [name for part in parts if (name := part.get_filename()) and not name.endswith((".p7s", ".asc"))]
 
 
@@ -78,22 +82,20 @@ def _body(mail: EmailMessage, path: Path) -> list[Piece]:
     """Its lines stay, since they show the greeting, the signature and the quoted mails."""
     if mail.get_content_type() == "multipart/encrypted" or mail.get_content_subtype().endswith("pkcs7-mime"):
         raise GistillError(f"{path}: the mail is encrypted. Save its text from your mail program.")
-    texts = [_shown(part, mail, path) for part in _inline_parts(mail)]
-    return [Piece("paragraph", text, verbatim=True) for text in texts]
+    return [Piece("paragraph", text, verbatim=True) for text in _texts(mail, mail, path)]
 
 
-def _inline_parts(part: EmailMessage) -> Iterator[EmailMessage]:
+def _texts(part: EmailMessage, mail: EmailMessage, path: Path) -> list[str]:
     """Text goes on after a picture, in a part of its own."""
     inner = cast(list[EmailMessage], list(part.iter_parts()))
     if part.get_content_type() == "multipart/alternative":
-        choices = [found for choice in inner if (found := list(_inline_parts(choice)))]
-        # The plain one, unless it only points to the other.
-        sizes = [sum(len(str(text.get_payload()).strip()) for text in choice) for choice in choices]
-        yield from choices[0 if sizes[0] > min(200, max(sizes) / 10) else -1] if choices else ()
-    elif part.get_content_maintype() == "multipart":
-        yield from (text for child in inner for text in _inline_parts(child))
-    elif part.get_content_type() in ("text/plain", "text/html") and not part.is_attachment():
-        yield part
+        choices = [_texts(choice, mail, path) for choice in inner]
+        # The plain one, unless it only points to the other or gives its opening.
+        sizes = [len(re.sub(r"https?://\S+|\W", "", " ".join(texts))) for texts in choices]
+        return next((texts for texts, size in zip(choices, sizes, strict=True) if 2 * size > max(sizes)), [])
+    if part.get_content_maintype() == "multipart":
+        return [text for child in inner for text in _texts(child, mail, path)]
+    return [_shown(part, mail, path)] if part.get_content_type() in _TEXTS and not part.is_attachment() else []
 
 
 def _shown(part: EmailMessage, mail: EmailMessage, path: Path) -> str:

@@ -32,7 +32,9 @@ _BLOCKS = {
 _UNSEEN = ("head", "script", "style", "template", "svg", "rt", "rp", "del", "s", "strike", "annotation", "select")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|mso-hide\s*:\s*all", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![-\w])top\s*:\s*-0?\.\d+em", re.IGNORECASE)
-_CLASS_RULE = re.compile(r"(?:\A|[},])\s*(?:span|p)?\.([\w-]+)\s*\{([^{}]*)(?=\})")
+_RULE = re.compile(r"(?<![^{}])([^{}]*)\{([^{}]*)\}")
+_CLASS = re.compile(r"(?:\A|,)\s*(?:span|p)?\.([\w-]+)\s*(?=,|\Z)")
+_FOR_SCREEN_READERS = {"sr-only", "visually-hidden", "screen-reader-text"}  # whose style sheets are not at hand
 _NOT_FOR_ALL = re.compile(r"@[^{};@]*\{(?:[^{}]*\{[^{}]*\})*+[^{}]*\}|@[^{};@]*;|/\*[^*]*\*/")  # as @media print
 _CHARSET = re.compile(rb"""(?i)<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?(?!utf)([\w-]+)""")
 _NOTES = re.compile(r"\b(?:doc-)?(?:foot|end|rear)notes?\b|\btoc\b|\b(?:wp-)?caption(?:-text)?\b")
@@ -104,10 +106,10 @@ def _xml(text: str | None) -> str:
 
 
 def _show(root: Element, css: str) -> None:
-    rules = _CLASS_RULE.findall(_NOT_FOR_ALL.sub("", css))
+    rules = [(name, rule) for names, rule in _RULE.findall(_NOT_FOR_ALL.sub("", css)) for name in _CLASS.findall(names)]
     raised_classes = {name for name, rule in rules if _RAISED.search(rule)}
-    hidden_classes = {name for name, rule in rules if _HIDDEN.search(rule)}
-    for element in root.xpath("//*[@hidden or @style]" + "|//span[@class]|//p[@class]" * bool(hidden_classes)):
+    hidden_classes = {name for name, rule in rules if _HIDDEN.search(rule)} | _FOR_SCREEN_READERS
+    for element in root.xpath("//*[@hidden or @style or (@class and (self::span or self::p))]"):
         is_hidden = (
             element.get("hidden") not in (None, "until-found")
             or _HIDDEN.search(element.get("style", ""))

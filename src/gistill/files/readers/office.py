@@ -12,7 +12,7 @@ import anydoc
 
 from gistill.errors import GistillError
 from gistill.files.disk import read_bytes
-from gistill.files.readers import old_word, open_document, open_xml, rtf
+from gistill.files.readers import old_slides, old_word, open_document, open_xml, rtf
 from gistill.files.readers.archives import Archive
 from gistill.files.readers.pieces import LINE_BREAK, Piece, document_of, piece_of, table_pieces
 from gistill.files.readers.raised import CLOSE, OPEN
@@ -23,7 +23,7 @@ _SLIDE_NUMBERS = ("*", "<number>")  # as they come from the pages of a speaker's
 
 
 def read(path: Path) -> Document:
-    content, is_restyled = _restyled(path)
+    content = _restyled(path)
     try:
         document = anydoc.to_document(content)
     except anydoc.EncryptedError as error:
@@ -32,25 +32,26 @@ def read(path: Path) -> Document:
         raise GistillError(
             f"{path}: it is damaged, or an office file of a kind that is not read. Save it as .docx."
         ) from error
-    walk = _Walk(is_restyled)
+    walk = _Walk()
     notes = (piece for note in document.notes if note.id in walk.notes for piece in walk.pieces(note.blocks, "aside"))
     return document_of(path, [*walk.pieces(document.blocks, "paragraph"), *notes])
 
 
-def _restyled(path: Path) -> tuple[bytes, bool]:
+def _restyled(path: Path) -> bytes:
     content = read_bytes(path)
     if content.startswith(b"PK"):
         archive = Archive(path)
-        return (open_document if "content.xml" in archive.names else open_xml).restyled(archive), True
+        return (open_document if "content.xml" in archive.names else open_xml).restyled(archive)
     kind = anydoc.format_from_bytes(content)
     if kind == "rtf":
-        return rtf.restyled(content, path), True
-    return (old_word.restyled(content), True) if kind == "doc" else (content, False)
+        return rtf.restyled(content, path)
+    if kind == "doc":
+        return old_word.restyled(content)
+    return old_slides.restyled(content) if kind == "ppt" else content
 
 
 class _Walk:
-    def __init__(self, is_restyled: bool) -> None:
-        self.is_restyled = is_restyled
+    def __init__(self) -> None:
         self.notes: set[str] = set()  # those that the text refers to
 
     def pieces(self, blocks: Iterable[Any], kind: Kind) -> Iterator[Piece]:
@@ -79,7 +80,7 @@ class _Walk:
         for inline in inlines:
             match inline.kind:
                 case "text" if not (style := inline.style).strike:
-                    texts.append(OPEN + inline.text + CLOSE if style.italic and self.is_restyled else inline.text)
+                    texts.append(OPEN + inline.text + CLOSE if style.italic else inline.text)
                 case "math":
                     texts.append(inline.text)
                 case "link":

@@ -5,15 +5,18 @@ import struct
 
 import olefile
 
+from gistill.files.readers.raised import LEAST_RISE
+
 # A property is two bytes of code, and its operand.
 _ITALIC, _STRUCK, _HIDDEN, _POSITION, _OUTLINED = b"\x36\x08", b"\x37\x08", b"\x3c\x08", b"\x48\x2a", b"\x38\x08"
-_DELETED, _STRUCK_TWICE, _ON = b"\x00\x08", b"\x53\x2a", (b"\x01", b"\x81")
+_DELETED, _STRUCK_TWICE, _RISE, _ON = b"\x00\x08", b"\x53\x2a", b"\x45\x48", (b"\x01", b"\x81")
 _RESTYLED = {
     **{_ITALIC + on: _OUTLINED + on for on in _ON},
     **{_HIDDEN + on: _STRUCK + on for on in _ON},
     _POSITION + b"\x01": _ITALIC + b"\x01",
 }
 _RESTYLED_IN_RUNS = _RESTYLED | {code + on: _STRUCK + b"\x01" for code in (_DELETED, _STRUCK_TWICE) for on in _ON}
+_RESTYLED_IN_RUNS |= {_RISE + bytes([rise, 0]): _ITALIC + b"\x01" for rise in range(LEAST_RISE, 40)}
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)  # by the code's top three bits; None if the operand gives its own
 _FLAGS, _ENCRYPTED, _SECOND_TABLE = 0x0A, 0x0100, 0x0200
 _STYLE_SHEET, _CHARACTER_PAGES = 0xA2, 0xFA  # where the header has each one's offset and size
@@ -46,7 +49,9 @@ def restyled(content: bytes) -> bytes:
 
 def _restyle_run(stream: bytearray, start: int) -> None:
     at, end = start + 1, start + 1 + stream[start]
+    new = b""
     while at + 3 <= end:
-        old = bytes(stream[at : at + 3])
-        stream[at : at + 3] = _RESTYLED_IN_RUNS.get(old, old)
-        at += 2 + (_OPERAND_SIZES[old[1] >> 5] or 1 + old[2])
+        old = bytes(stream[at : min(at + 2 + (_OPERAND_SIZES[stream[at + 1] >> 5] or 1 + stream[at + 2]), end)])
+        new += _RESTYLED_IN_RUNS.get(old, old)
+        at += len(old)
+    stream[start : start + 1 + len(new)] = bytes([len(new)]) + new

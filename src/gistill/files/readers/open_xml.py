@@ -8,16 +8,12 @@ from lxml import etree
 from gistill.errors import GistillError
 from gistill.files.readers.archives import Archive, linked
 from gistill.files.readers.pieces import SIGNS
-from gistill.files.readers.raised import CLOSE, OPEN
+from gistill.files.readers.raised import CLOSE, LEAST_RISE, OPEN
+from gistill.files.readers.symbols import in_symbol_font
 from gistill.text.blocks import Kind
 
 _OFF = ("0", "false", "off")
 _WITH_TEXT = ("officeDocument", "slide", "notesSlide", "footnotes", "endnotes", "styles")
-# The Symbol font's codes for what prose uses of it.
-_SYMBOLS = {
-    **dict(zip(b"abcdefghiklmnopqrstuwxyzDSW", "αβχδεφγηικλμνοπθρστυωξψζΔΣΩ", strict=True)),
-    **dict(zip(b"+-<=>\xa3\xa5\xae\xb0\xb1\xb3\xb4\xb8\xb9\xbb", "+−<=>≤∞→°±≥×÷≠≈", strict=True)),
-}
 _STYLES: dict[Kind, re.Pattern[str]] = {
     "aside": re.compile(r"caption|toc \d|table of figures|index \d|source code|html preformatted"),
     "reference": re.compile(r"(endnote )?bibliography"),
@@ -82,6 +78,13 @@ def _restyle_runs(root: Any, w: str) -> None:
             _remove(properties.getparent())  # with any footnote or text box in it
         elif properties.find(f"{w}strike") is None:
             hidden.tag = f"{w}strike"
+    for prompt in list(root.iter(f"{w}showingPlcHdr")):  # "Click or tap here to enter text."
+        for run in prompt.getparent().getparent().findall(f"{w}sdtContent//{w}r") * (prompt.get(f"{w}val") not in _OFF):
+            _remove(run)
+    for position in root.iter(f"{w}position"):
+        if (rise := position.get(f"{w}val", "")).isdecimal() and int(rise) >= LEAST_RISE:
+            position.tag = f"{w}vertAlign"
+            position.set(f"{w}val", "superscript")
     for position in root.iter(f"{w}vertAlign"):
         position.tag = f"{w}i"
         position.set(f"{w}val", str(int(position.get(f"{w}val") == "superscript")))
@@ -98,12 +101,17 @@ def _accept_changes(root: Any, w: str) -> None:
 
 
 def _spell_out(root: Any, w: str) -> None:
-    """The library drops these, so that "3-5" would become 35."""
+    """The library drops these, so that "3-5" would become 35, and knows no fonts."""
+    for text in root.iterfind(f".//{w}r/{w}rPr/{w}rFonts[@{w}ascii='Symbol']/../../{w}t"):
+        text.text = in_symbol_font(text.text or "")
+    for ruby in list(root.iter(f"{w}ruby")):  # characters with their reading above them
+        ruby.tag, ruby.text = f"{w}t", "".join(text.text or "" for text in ruby.iterfind(f"{w}rubyBase//{w}t"))
+        del ruby[:]
     for element in root.iter(f"{w}noBreakHyphen", f"{w}sym"):
         if element.tag == f"{w}noBreakHyphen":
             element.tag, element.text = f"{w}t", "-"
         elif element.get(f"{w}font") == "Symbol":
-            element.tag, element.text = f"{w}t", _SYMBOLS.get(int(element.get(f"{w}char", "0"), 16) & 0xFF, "")
+            element.tag, element.text = f"{w}t", in_symbol_font(chr(int(element.get(f"{w}char", "20"), 16)))
 
 
 def _move_text_boxes(root: Any, w: str) -> None:

@@ -1,12 +1,14 @@
 """Laying a file's paragraphs, headings and table rows out as one text with its blocks."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from gistill.files.limits import check_document_size
 from gistill.files.readers.raised import settle_raised
+from gistill.files.readers.symbols import with_symbols
 from gistill.files.records import Document
 from gistill.text.blocks import Block, Kind
 from gistill.text.wrapping import is_finished, is_wide, unwrap
@@ -50,7 +52,7 @@ def document_of(path: Path, pieces: Iterable[Piece], notice: str | None = None) 
 
 
 def clean(piece: Piece) -> str:
-    text = _UNSEEN.sub("", settle_raised(piece.text))
+    text = unicodedata.normalize("NFC", _UNSEEN.sub("", settle_raised(with_symbols(piece.text))))
     return text.strip() if piece.verbatim else "\n".join(filter(None, map(unwrap, _lines(text)))).strip()
 
 

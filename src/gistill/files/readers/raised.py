@@ -4,16 +4,18 @@ import re
 
 # A reader puts these round raised text. They pass through libraries, which drop unprintable characters.
 OPEN, CLOSE = "⸌", "⸍"
+LEAST_RISE = 5  # half-points; converters shift text by less for no reason
 
 _RAISED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–=()ni.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ·")
 _EXPONENT = re.compile(r"[-−–+=()ni\d]*(?:\d\.\d+)?")
-_MARK = re.compile(r"(?:\[[^\]]{1,20}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4}|[*∗†‡§¶]{1,3})\)?|[,–\- ])+")
-_ENDING = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|nde?|me|lle|[oaºª°®™©+]|TM|SM")
+_MARK = re.compile(r"(?:\[[^\]]{1,20}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4}|[*∗†‡§¶]{1,3})\)?|[,–\- ①-⑳])+")
+_ENDING = re.compile(r"st|nd|rd|th|ST|ND|RD|TH|e|er|re|ère|ème|nde?|me|lle|[oaºª°®™©+]|TM|SM")
+_DENOMINATOR = re.compile(r" ?[/⁄] ?(\d{1,3})(?!\d)")
 _SIGNED = re.compile(r"[-−–+]\d+|\d*[+−-]")
 _NOT_A_BASE = re.compile(r"(?:[$€£¥]\s?[\d.,]+[a-zA-Z]{0,2}|\b(?:1[5-9]|20)\d\d|\d,\d{3}|\d\s?%)$")
 _BASE = re.compile(
-    r"(?:\d|(?<![^\W\d])(?!(?:[aiou][fnst]|[bhmw]e|[dgnst]o|by|up|or|U[KSN]|EU)$)[A-Za-zα-ωΑ-Ωµ]{1,2}"
+    r"(?:\d|(?<![A-Za-zÀ-ӿ_])(?!(?:[aiou][fnst]|[bhmw]e|[dgnst]o|by|up|or|U[KSN]|EU)$)[A-Za-zα-ωΑ-Ωµ]{1,2}"
     r"|\b(?:sin|cos|tan|log|sec|chi|\w*met(?:re|er)s?|miles?|inch|feet|[kμµ]?mol)|[米里]|\([^()]*[-+−/*][^()]*\))$"
 )
 
@@ -34,8 +36,14 @@ def _settled(found: re.Match[str]) -> str:
     space = " " * found[1][-1].isspace()
     if _ENDING.fullmatch(raised) and (len(raised) > 1 or not raised.isalpha() or re.search(r"(\d|\b[Nn])$", before)):
         return raised + space
+    if before[-1:] + raised == "Mc":
+        return raised
+    under = _DENOMINATOR.match(found.string, found.end()) if raised.isdecimal() and len(raised) < 4 else None
+    if under and int(raised) < int(under[1]) and not re.search(r"(?:[A-Za-z)]|\b10)$", before):  # a fraction
+        return " " * before[-1:].isdigit() + raised
     power = raised.translate(_SUPERSCRIPTS) if _EXPONENT.fullmatch(raised) else None
-    if not before.strip() or (before[-1].isspace() and following.isalpha()):  # a note's own number, or an isotope
+    stands_before = (before[-1:].isspace() or before[-1:] in "([（/-") and following.isalpha()
+    if not before.strip() or stands_before:  # a note's own number, or an isotope
         return (power or raised + " ") + space
     is_base = _BASE.search(before) and not _NOT_A_BASE.search(before)
     if power and (_SIGNED.fullmatch(raised) or (is_base and (raised != "1" or before.endswith("10")))):

@@ -158,14 +158,26 @@ def _joined(rows: list[list[Line]]) -> list[Line]:
     lines = []
     for at, row in enumerate(rows):
         main = max(row, key=lambda cell: len(cell.text))
-        tabular = len(row) > 1 and any(
-            _is_aligned(row, rows[near]) for near in (at - 1, at + 1) if 0 <= near < len(rows)
+        tabular = (
+            len(row) > 1
+            and any(_is_aligned(row, rows[near]) for near in (at - 1, at + 1) if 0 <= near < len(rows))
+            and not _is_justified(row, rows[max(at - 4, 0) : at + 5])
         )
         text = ("\t" if tabular else " ").join(cell.text for cell in row)
         lines.append(
             Line(text, row[0].left, row[-1].right, main.baseline, main.size, tabular=tabular, face=_face_of(row))
         )
     return lines
+
+
+def _is_justified(row: list[Line], near: list[list[Line]]) -> bool:
+    """Whether its gaps are spaces that were stretched, all alike, so that it ends where the lines of prose do."""
+    gaps = [second.left - first.right for first, second in pairwise(row)]
+    return (
+        max(gaps) - min(gaps) < 0.3 * row[0].size
+        and sum(cell.text[:1].isalpha() for cell in row) * 2 > len(row)
+        and any(len(other) == 1 and other[0].is_wordy and abs(other[0].right - row[-1].right) < 2 for other in near)
+    )
 
 
 def _is_aligned(row: list[Line], other: list[Line]) -> bool:

@@ -14,7 +14,7 @@ from gistill.text.asides import CAPTION
 from gistill.text.blocks import Kind
 from gistill.text.wrapping import LINKING_WORDS, is_finished, is_wide
 
-_SPLIT_WORD = re.compile(r"\b(\w+)[-\xad]\n(\w+)")
+_SPLIT_WORD = re.compile(r"(?<![\w-])(\w++(?:-\w++)*+)[-\xad]\n(\w+(?:-\w+)*)")
 _PAGE_NUMBER = re.compile(r"\W*(page |第 ?)?#( ?(of|/) ?#| ?页)?\W*|[ivx]{1,5}", re.IGNORECASE)
 _BULLET = re.compile(r"[•▪●◦‣■□○◆➢►]\s*")
 _NUMBERED = re.compile(r"(?:\[\d{1,3}\]|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)]|[-–*]) ")
@@ -61,12 +61,14 @@ def pieces_of(pages: list[list[Line]], titles: Mapping[str, int]) -> Iterator[Pi
     paragraphs = [paragraph for page in pages for paragraph in _on_page(page, body, leading)]
     _find_headings(paragraphs, body, titles)
     paragraphs = _resumed(paragraphs, body)
-    compounds = set(re.findall(r"\b\w+-\w+", " ".join(p.text for p in paragraphs if "-" in p.text).lower()))
+    words = _whole_words(" ".join(paragraph.text for paragraph in paragraphs))
 
     def mend(split: re.Match[str]) -> str:
-        """The hyphen stays in "Anglo-Saxon" and "COVID-19", and in a compound that occurs elsewhere."""
-        compound = f"{split[1]}-{split[2]}"
-        is_one_word = split[1].isalpha() and split[2][0].islower() and compound.lower() not in compounds
+        """The hyphen stays in "Anglo-Saxon" and "COVID-19", and where the text elsewhere has it, or has each half."""
+        compound, head, tail = f"{split[1]}-{split[2]}", split[1].lower(), split[2].lower()
+        are_words = "-" in head + tail or (head in words and tail in words and len(head) > 2)
+        is_compound = compound.lower() in words or (are_words and head + tail not in words)
+        is_one_word = split[1][-1].isalpha() and split[2][0].islower() and not is_compound
         return split[1] + split[2] if is_one_word else compound
 
     for paragraph in paragraphs:
@@ -77,6 +79,10 @@ def pieces_of(pages: list[list[Line]], titles: Mapping[str, int]) -> Iterator[Pi
         text = _SPLIT_WORD.sub(mend, text) if "-\n" in text or "\xad" in text else text
         bullet = _BULLET.match(text) if paragraph.kind == "paragraph" else None
         yield Piece("item", text[bullet.end() :]) if bullet else Piece(paragraph.kind, text, paragraph.level)
+
+
+def _whole_words(text: str) -> set[str]:
+    return {word.strip(".,;:!?()\"“”'’") for word in set(text.replace("-\n", "\0").lower().split())}
 
 
 def _leading(pages: list[list[Line]]) -> float:

@@ -5,8 +5,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from ctypes import byref, c_double, create_string_buffer
+from ctypes import PYFUNCTYPE, byref, c_double, c_int, cast, create_string_buffer
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import pypdfium2.raw as raw
@@ -17,6 +18,11 @@ GAP = 0.9  # in ems: wider than a space, and no wider than a gutter
 
 # A place is asked for once a token, which is several times quicker than once a character.
 _TOKEN = re.compile(r"[^\W\d]+|\d+|\S")
+# Without the check of their arguments' types, which takes longer than the calls do.
+_ORIGIN, _BOX, _MATRIX, _IS_GENERATED = (
+    cast(getattr(raw, f"FPDFText_{name}"), PYFUNCTYPE(c_int))
+    for name in ("GetCharOrigin", "GetLooseCharBox", "GetMatrix", "IsGenerated")
+)
 _FIXED = re.compile(rb"Mono(?!type)|Courier|Consolas|Menlo|CMTT|SFTT|MonL|Inconsolata")
 _BOLD = re.compile(rb"Bold|Black|Heavy|-Medi\b|CMBX|SFBX|SimHei")
 _PAIRED = re.compile("[\U00010000-\U0010ffff]")
@@ -29,6 +35,7 @@ _SPELLING = str.maketrans(
     | dict(zip(_RADICALS, _CHARACTERS, strict=True))
     | {"\x02": "-", "\ufffe": "-", "\uf0b7": "•", "\uf0a7": "•"}  # the first two are hyphens at a line's end
 )
+_MISSPELLED = re.compile(f"[{''.join(map(chr, _SPELLING))}]")
 
 
 @dataclass(slots=True)
@@ -46,7 +53,7 @@ class Span:
 
 
 def spelled(text: str) -> str:
-    return text.translate(_SPELLING)
+    return text.translate(_SPELLING) if _MISSPELLED.search(text) else text
 
 
 def spans_of(page: Any) -> list[Span]:
@@ -86,12 +93,17 @@ def spans_of(page: Any) -> list[Span]:
     return spans
 
 
+@lru_cache(256)
+def _face_of(font: bytes) -> Face:
+    return "fixed" if _FIXED.search(font) else "bold" if _BOLD.search(font) else "plain"
+
+
 class _Glyphs:
     def __init__(self, page: Any, length: int) -> None:
         self.page = page.raw
         self.skips = length != page.count_chars()  # some characters are not in the text
         self.x, self.y, self.box, self.matrix = c_double(), c_double(), raw.FS_RECTF(), raw.FS_MATRIX()
-        self.origin, self.box_pointer = (byref(self.x), byref(self.y)), byref(self.box)
+        self.to_x, self.to_y, self.to_box, self.to_matrix = map(byref, (self.x, self.y, self.box, self.matrix))
         self.font = create_string_buffer(128)
         samples = (self.size_and_turn(at) for at in range(0, length, length // 40 + 1))
         turns = Counter(turn for size, turn in samples if size)
@@ -100,17 +112,16 @@ class _Glyphs:
     def size_and_turn(self, at: int) -> tuple[float, int]:
         """The turn is in eighths of a circle. A space that PDFium made up has no size."""
         at = self._index(at)
-        if raw.FPDFText_IsGenerated(self.page, at) or not raw.FPDFText_GetMatrix(self.page, at, self.matrix):
+        if _IS_GENERATED(self.page, at) or not _MATRIX(self.page, at, self.to_matrix):
             return 0, 0
-        matrix = self.matrix
-        scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-        size, angle = raw.FPDFText_GetFontSize(self.page, at) * scale, math.atan2(matrix.b, matrix.a)
+        a, b = self.matrix.a, self.matrix.b
+        scale = abs(a * self.matrix.d - b * self.matrix.c) / (math.hypot(a, b) or 1)
+        size, angle = raw.FPDFText_GetFontSize(self.page, at) * scale, math.atan2(b, a)
         return (abs(size), (round(angle * 4 / math.pi) + 4 * (size < 0)) % 8) if math.isfinite(size + angle) else (0, 0)
 
     def face(self, at: int) -> Face:
         size = raw.FPDFText_GetFontInfo(self.page, self._index(at), self.font, len(self.font), None)
-        name = self.font.value if 0 < size <= len(self.font) else b""
-        return "fixed" if _FIXED.search(name) else "bold" if _BOLD.search(name) else "plain"
+        return _face_of(self.font.value if 0 < size <= len(self.font) else b"")
 
     def tokens(self, text: str) -> Iterator[tuple[int, int, float, float, float]]:
         """Each one's offsets, ends and baseline. One that is partly raised comes a character at a time."""
@@ -129,8 +140,8 @@ class _Glyphs:
         """The left end and baseline are the first character's, the right end and bottom the last one's."""
         if self.skips:
             first, last = self._index(first), self._index(last)
-        raw.FPDFText_GetCharOrigin(self.page, first, *self.origin)
-        raw.FPDFText_GetLooseCharBox(self.page, last, self.box_pointer)
+        _ORIGIN(self.page, first, self.to_x, self.to_y)
+        _BOX(self.page, last, self.to_box)
         x, y, box = self.x.value, self.y.value, self.box
         match self.turn:
             case 2:
