@@ -194,6 +194,13 @@ def test_uploads_go_through_the_file_readers(server, query, content):
     assert server.client.post("/read", params=query, content=content).json()["text"] == STORY
 
 
+def test_an_upload_tells_which_column_was_guessed(server):
+    read = server.client.post("/read", params={"name": "a.csv"}, content=f'no,remark\n1,"{STORY}"').json()
+
+    assert read["notice"] == 'a.csv: reading the column "remark". Choose another with "column".'
+    assert server.client.post("/summarize", json=read).status_code == 200
+
+
 def test_an_upload_is_summarized_as_on_the_command_line(server, tmp_path):
     caption = "The Orrin Tower in Velmora is 412 metres tall, has 88 floors and opened on Friday, the mayor said."
     (path := tmp_path / "tower.md").write_text(f"# The tower\n\n```\n{caption}\n```\n\n{TOWER}".replace(".\n", ".\n\n"))

@@ -214,7 +214,7 @@ def test_a_mistake_is_told_beside_its_field_in_the_readers_words(browser):
         return message
 
     assert told("text") == "Paste a text or choose a file first."
-    for address in (" https://news.example/story?id=3\n", "www.news.example", "news.example/story"):
+    for address in (" https://news.example/story?id=3\n", "www.news.example", "news.example/story", "example.com"):
         paste(browser, address)
         assert "paste its text here" in told("text")
     paste(browser, STORY)

@@ -156,3 +156,15 @@ def test_a_body_that_stops_or_only_trickles_times_out():
 
             assert answer.startswith(b"HTTP/1.1 408")
             assert b"connection: close" in answer.lower()
+
+
+def test_headers_that_never_end_time_out():
+    asking = b"GET /health HTTP/1.1\r\nHost: localhost\r\n"
+    with serving("--timeout", "0.3") as server:
+        for answered, sent in [(0, b""), (0, asking), (2, asking)]:
+            with socket.create_connection(("127.0.0.1", server.client.base_url.port), timeout=60) as client:
+                for _ in range(answered):  # A pause between requests is no part of either.
+                    client.sendall(asking + b"\r\n")
+                    time.sleep(0.4)
+                client.sendall(sent)
+                assert client.makefile("rb").read().count(b"200 OK") == answered

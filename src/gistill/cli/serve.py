@@ -21,7 +21,7 @@ def serve(
     ] = None,
     queue: Annotated[int, Option(min=1, help="How many requests may wait in each queue.")] = _USUAL.waiting,
     max_megabytes: Annotated[int, Option(min=1, help="The largest request.")] = _USUAL.body_bytes // 1_000_000,
-    timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for a body to arrive.")] = _USUAL.body_seconds,
+    timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for headers or a body.")] = _USUAL.body_seconds,
     device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
 ) -> None:
     """Serve a JSON API, and a page where one pastes a text or drops a file."""

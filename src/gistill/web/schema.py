@@ -42,6 +42,7 @@ class Text(_Strict):
     text: _Words
     blocks: list[Block] = Field([], description="The structure that the text's file marks, as /read gives it.")
     name: _Words = Field("", max_length=500, description="What /explain calls the text.")
+    notice: str = Field("", description="From /read: a choice that it made, or what it left out. Ignored in a request.")
 
     @model_validator(mode="after")
     def _blocks_fit(self) -> Self:

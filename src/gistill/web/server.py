@@ -60,6 +60,7 @@ def serve(
     uvicorn = require("uvicorn", "serve", "gistill serve")
     with listen(host, port) as listener:
         from gistill.web.app import create_app
+        from gistill.web.connections import protocol_with_timeout
         from gistill.web.guard import LOOPBACK_NAMES
 
         address, port = listener.getsockname()[:2]
@@ -71,4 +72,5 @@ def serve(
         if not is_local:
             tell("Other machines can reach this server, and it asks for no password.")
         tell(f"Serving on http://{f'[{address}]' if ':' in address else address}:{port} (Ctrl-C stops it)")
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
+        protocol = protocol_with_timeout(limits.body_seconds)
+        uvicorn.Server(uvicorn.Config(app, http=protocol, log_level="warning", ws="none")).run([listener])

@@ -40,11 +40,12 @@ class Reading:
     def as_request(self, _: object) -> list[bytes]:
         """A valid request for a summary."""
         try:
-            parts = self._parts(self.column, self.row)[0]
+            parts, notices = self._parts(self.column, self.row)
         except GistillError as error:
             raise GistillError(self._named(error)) from None
         whole = parts[0] if len(parts) == 1 else Part("\n\n".join(part.text for part in parts))
-        return [msgspec.json.encode(_as_json(whole))]
+        notice = self._named(" ".join(notices)).replace("--column", '"column"')
+        return [msgspec.json.encode(_as_json(whole) | ({"notice": notice} if notice else {}))]
 
     def for_page(self, _: object) -> list[bytes]:
         """The text, and all that the page needs to offer another of a table's, even where this one fails."""

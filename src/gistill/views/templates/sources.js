@@ -1,7 +1,7 @@
 // What is summarized: the pasted text, which nothing overwrites, and the listed files.
 
 const files = [];
-const ADDRESS = /^<?(https?:\/\/\S+|www\.\S+|[\w-]+(\.[\w-]+)*\.[a-z]{2,}\/\S*)$/i;
+const ADDRESS = /^[<"“(]?([a-z]+:\/\/\S+|www\.\S+|([\w-]+\.)+([a-z]{2,}[/?]\S*|com|org|net|edu|gov|io|cn|uk))$/i;
 const NOT_TEXT = {
   image: "This is a picture, and Gistill reads only text. If it shows words, copy them out with text recognition (OCR) and paste them.",
   audio: "This is a recording, and Gistill reads only text. Give it the transcript.",
