@@ -308,3 +308,15 @@ def test_given_blocks_are_kept_and_their_paragraphs_refined():
 def test_letters_under_roman_numerals():
     _, found = check(f"h|I. Introduction\np|{PROSE}\nh|II. Method\nh|A. Sampling\np|{PROSE}\nh|B. Scale\np|{PROSE}")
     assert [block.level for block in found.blocks if block.kind == "heading"] == [1, 1, 2, 2]
+
+
+def test_a_line_without_its_stop_among_long_lines_is_no_wrap():
+    cut = ["In part of his argument, counsel appeared to be taking what amounted", "to a point of pleading."]
+    lines = [*cut, *[f"{PROSE} {PROSE}"] * 2, "The issue is whether the father should be allowed any contact with S"]
+    assert texts("\n".join([*lines, "The parents parted in 1997."]))[-2:] == [lines[-1], "The parents parted in 1997."]
+
+
+def test_a_speaker_with_a_long_title_is_not_quoted_as_the_one_before():
+    chair = "The Deputy Chair (Hon. Member for the Northern Islands and Coast (Harbour Ward, Ind.))"
+    text = f"Ana: Can we vote?\nBen: Yes, we can.\n{chair}: I call the vote.\nAna: I am for it.\nBen: So am I."
+    assert [each.speaker for each in outline(Part(text)).sentences] == ["Ana", "Ben", "The Deputy Chair", "Ana", "Ben"]

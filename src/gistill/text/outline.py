@@ -119,7 +119,7 @@ def _is_plain(text: str) -> bool:
         return False
     if ":" in opening or "：" in opening or "." in opening[:6] or ")" in opening[:5] or may_be_entry(opening):
         return False
-    return "\t" not in opening and "  " not in opening
+    return "\t" not in opening and "  " not in opening and not ("(" in opening and "): " in text[:130])
 
 
 def _find_structure(text: str, lines: Sequence[Line], unusual: Numbered) -> Sequence[tuple[int, int]]:

@@ -12,9 +12,10 @@ from gistill.text.wrapping import is_wide
 _CLOCK = r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? )?\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?:\s?[AaPp][Mm])?"
 _TIME = rf"(?:[\[(（]{_CLOCK}[\])）]|{_CLOCK})"
 _NAME = r"[#@]?[^\W\d][\w#.'’-]{0,24}(?:,? [\w.'’-]{1,20}){0,4}?"
+_ROLE = r"[(（](?:[^()（）]{1,40}|[^()（）]{1,90}(?:\([^()]{1,60}\))?(?=\):))[)）]"
 _LABEL = Lazy(
     rf"(?P<before>{_TIME}\s*(?:[-–]\s)?)?(?:<(?P<handle>[\w.-]{{1,25}})>\s+|(?:\*\*)?(?P<name>{_NAME})"
-    rf"(?:\s*(?P<after>{_TIME})|\s?[(（][^()（）]{{1,40}}[)）]|\s(?:--?|[–—])\s[^:]{{1,70}}$)?(?:\*\*)?"
+    rf"(?:\s*(?P<after>{_TIME})|\s?{_ROLE}|\s(?:--?|[–—])\s[^:]{{1,70}}$)?(?:\*\*)?"
     r"(?:\s?(?P<colon>:(?:\*\*)?(?:\s+|$|(?=[^\x00-\x7f]))|：\s*)|$))"
 )
 _PARTICLES = frozenset(["de", "van", "von", "der", "da", "al", "bin", "la", "of", "the"])
@@ -85,7 +86,7 @@ def extend_turns(lines: Sequence[Line]) -> None:
 
 def _may_have_label(text: str) -> bool:
     opening = text[:70]
-    if ":" in opening or "：" in opening or text[0] == "<":
+    if ":" in opening or "：" in opening or text[0] == "<" or "): " in text[:130]:
         return True
     return len(text) < 100 and not text.islower() and text[-1] not in '.。?!"”,'
 

@@ -104,7 +104,13 @@ def hard_wraps(text: str, spans: list[tuple[int, int]]) -> set[int]:
     # Some tools wrap at a count of characters, others at a width on screen.
     for sizes in (lengths, columns):
         width = sorted(sizes[at] for at in cut)[len(cut) // 2]
-        wraps |= {at for at in joinable if at not in wraps and _is_full(sizes[at], lines[at + 1], sizes[at + 1], width)}
+        full = (at for at in joinable if at not in wraps and _is_full(sizes[at], lines[at + 1], sizes[at + 1], width))
+        # Among lines that are far longer, as in a text of one sentence a line, one has that width by chance.
+        wraps |= {
+            at
+            for at in full
+            if lines[at + 1][0] in "('" or sum(size > 1.3 * width for size in sizes[max(at - 4, 0) : at + 6]) < 2
+        }
     return wraps
 
 
