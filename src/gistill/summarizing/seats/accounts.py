@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from gistill.runtime.document import document_scorer
-from gistill.summarizing.seats.wording import content, is_chinese, plain
+from gistill.summarizing.seats.wording import Statement, is_chinese
 from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.source import Source
 from gistill.text import chinese
@@ -23,20 +23,6 @@ _TOPIC = Lazy(r"(?im)^(?:subject|主题|主旨) ?[:：] *(?:(?:re|fwd?|aw|回复
 _CAPITALIZED = Lazy(r"\b[A-Z]\w+")
 _LONGEST_LABEL = 7  # words
 _LONGEST_ENTRY = 200  # sentences, on average; a book with a few dated lines is no log
-
-
-@dataclass(frozen=True, eq=False)
-class Statement:
-    place: int
-    speech: str
-
-    @cached_property
-    def text(self) -> str:
-        return plain(self.speech)
-
-    @cached_property
-    def content(self) -> frozenset[str]:
-        return content(self.text)
 
 
 @dataclass(frozen=True, eq=False)

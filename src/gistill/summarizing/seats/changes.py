@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from gistill.summarizing.seats.accounts import Account, Statement
+from gistill.summarizing.seats.accounts import Account
 from gistill.summarizing.seats.seating import Bar, Seat, Seating
+from gistill.summarizing.seats.wording import Statement
 from gistill.text.dates import MONTH, WEEKDAY
 from gistill.text.patterns import Lazy
 

@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from gistill.summarizing.seats.accounts import Account, Statement, names_in
+from gistill.summarizing.seats.accounts import Account, names_in
 from gistill.summarizing.seats.figures import CORRECTION, Figure, figures_in
-from gistill.summarizing.seats.wording import content, is_chinese
+from gistill.summarizing.seats.wording import Statement, content, is_chinese
 from gistill.text.patterns import Lazy
 from gistill.text.roots import root_of
 

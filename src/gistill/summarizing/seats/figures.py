@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gistill.runtime.related import related_words
-from gistill.summarizing.seats.accounts import Statement, names_in
-from gistill.summarizing.seats.wording import content_words, is_chinese, plain
+from gistill.summarizing.seats.accounts import names_in
+from gistill.summarizing.seats.wording import Statement, content_words, is_chinese, plain
 from gistill.text import chinese
 from gistill.text.dates import MONTHS
 from gistill.text.english import word_set

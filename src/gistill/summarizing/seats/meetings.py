@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.seats.seating import Seat, Seating
-from gistill.summarizing.seats.wording import content, is_chinese, plain
+from gistill.summarizing.seats.wording import Statement, content, is_chinese, plain
 from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.source import Source
 from gistill.text.patterns import Lazy
@@ -70,15 +70,9 @@ _TURNS_BACK = 10
 
 
 @dataclass(frozen=True, eq=False)
-class _Remark:
-    place: int
+class _Remark(Statement):
     turn: int
     speaker: str
-    speech: str
-
-    @cached_property
-    def text(self) -> str:
-        return plain(self.speech)
 
     @cached_property
     def content(self) -> frozenset[str]:
@@ -144,7 +138,7 @@ def decision(source: Source) -> Seating:
 def _remarks(story: Sequence[Sentence]) -> list[_Remark]:
     spoken = ((place, sentence) for place, sentence in enumerate(story) if sentence.speaker)
     turns = groupby(spoken, lambda pair: pair[1].speaker)
-    return [_Remark(place, turn, name, each.speech) for turn, (name, own) in enumerate(turns) for place, each in own]
+    return [_Remark(place, each.speech, turn, name) for turn, (name, own) in enumerate(turns) for place, each in own]
 
 
 def _score(remark: _Remark, turns: dict[int, list[_Remark]], discussed: dict[str, int]) -> float:

@@ -1,5 +1,8 @@
 """A sentence as the patterns of cue words read it, and the words that carry its content."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 from gistill.text import chinese
 from gistill.text.english import FILLERS, FUNCTION_WORDS, word_set
 from gistill.text.roots import root_of
@@ -11,6 +14,20 @@ _EMPTY = (FUNCTION_WORDS | FILLERS) | word_set(
     我们 你们 他们 咱们 大家 这个 那个 这样 那么 这么 那就 已经 目前 现在 今天 表示 一下 一个 可以 没有 还是 就是 因为
     所以 但是 如果 进行 有关 相关 以及 其中 什么 觉得 认为"""
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    place: int
+    speech: str
+
+    @cached_property
+    def text(self) -> str:
+        return plain(self.speech)
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return content(self.text)
 
 
 def plain(text: str) -> str:
