@@ -119,3 +119,23 @@ def test_long_input(unit, repeats, count):
 @pytest.mark.parametrize("word", ["May", "no", "ill", "me", "art"])
 def test_an_ordinary_word_is_no_abbreviation(word):
     assert len(split_sentences(f"The answer was {word}. Gulls sat on pier No. 4 all day.")) == 2
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "It grew.²³",
+        "It grew.[a]",
+        "It grew.(12)",
+        "It grew.*",
+        "It grew (p < 0.05).4",
+        "It grew in 2019.14",
+        "So did the UK.3",
+    ],
+)
+def test_any_mark_of_a_note_stays_with_its_sentence(first):
+    assert split_sentences(f"{first} We extend it.") == [first, "We extend it."]
+
+
+def test_a_version_is_no_note():
+    assert len(split_sentences("It runs on Unity 2019.4 LTS and on VOL.2 Deluxe.")) == 1

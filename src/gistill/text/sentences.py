@@ -20,15 +20,18 @@ _ENCLOSING = Pattern(r"""["“”„‘«»`()\[\]{}<>「」『』'’](?!(?<=\w
 _LONE_QUOTE = Pattern(r"""["'`](?!\S)(?:(?<!\S.)|(?<=\w'))""")
 # A note's mark on a sentence's end. A bare number is one only between a word and a capital, unlike 2.8 or v1.2.
 _NUMBERS = r"\d{1,3}(?:(?:, ?|[-–])\d{1,3}){0,20}"
-_NOTE = Pattern(
-    rf"(?:\[(?:{_NUMBERS}|\^[\w-]{{1,30}})\]){{1,20}}(?= [^a-z])"
-    rf"""|(?:(?<=[a-z][a-z)]\.)|(?<=[a-z]\.["”])){_NUMBERS}(?= ["“]?[\p{{Lu}}])"""
-)
-# Where the space after a stop was forgotten, only a word that opens sentences tells them from ASP.NET or user.Name.
-_RUN_ON = Pattern(
-    r"(?<=[a-z]{2}[.!?])(?:I|You|He|She|It|We|They|My|Your|His|Her|Its|Our|Their|The|This|That|These|Those|There"
+_OPENER = (
+    r"(?:I|You|He|She|It|We|They|My|Your|His|Her|Its|Our|Their|The|This|That|These|Those|There"
     r"|And|But|So|Then|However)(?:,? \w|['’][a-z])"
 )
+_NOTE = Pattern(
+    rf"(?:\[(?:{_NUMBERS}|\^[\w-]{{1,30}}|[a-z]|note \d\d?|citation needed)\]){{1,20}}(?= [^a-z])"
+    rf"""|(?:(?:(?<=[a-z][a-z]\.)|(?<=\)\.)|(?<=[a-z]\.["”])){_NUMBERS}|[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–]{{0,20}}|[†‡]"""
+    rf"""|(?<=[a-z][a-z]\.)(?:\({_NUMBERS}\)|\*))(?= ["“]?[\p{{Lu}}])"""
+    rf"|(?:(?<= (?:19|20)\d\d\.)|(?<=[A-Z][A-Z]\.)){_NUMBERS}(?= {_OPENER})"
+)
+# Where the space after a stop was forgotten, only a word that opens sentences tells them from ASP.NET or user.Name.
+_RUN_ON = Pattern(rf"(?<=[a-z]{{2}}[.!?]){_OPENER}")
 _WORD = Pattern(r"[\p{L}\p{N}]")
 _NUMBERING = Pattern(r" ?(?:\d{1,2}|[A-Za-z]|[IVX]{1,4}) ?\.")
 _NO_PLURAL = Pattern(r"\b(?:is|as|was|his|says|calls) $")
