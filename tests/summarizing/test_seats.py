@@ -174,3 +174,13 @@ def test_the_explanation_says_which_line_had_a_seat_and_which_was_superseded():
     page = explanation_page(trace(summarizer, reports, summarizer.summarize(reports)), ["a", "b"]).decode()
     assert "a correction of an earlier report" in page
     assert "Superseded" in page
+
+
+def test_a_count_of_the_same_event_is_corrected_in_other_words():
+    reports = [
+        "12 June 2031. A fire at a paint factory in Dorne has forced 200 residents from their homes. Crews are there.",
+        "14 June 2031. The council now says that 340 residents were moved out after the Dorne paint factory fire.",
+    ]
+    summary = gistill.summarize(reports, sentences=2).text
+    assert "340" in summary
+    assert "200" not in summary

@@ -90,6 +90,9 @@ class Figure:
             return True
         if self.counted and earlier.counted and not _shared((self.counted,), (earlier.counted,)):
             return False
+        is_same_event = len(self.statement.content & earlier.statement.content) >= _REACH
+        if is_correction and self.counted and earlier.counted and is_same_event:
+            return True
         ours, theirs = self.context, earlier.context
         if bool(self.counted) != bool(earlier.counted):  # "300 jobs will go", "the number of jobs to go is 450"
             ours, theirs = (*ours, self.counted), (*theirs, earlier.counted)
