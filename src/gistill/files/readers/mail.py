@@ -37,7 +37,7 @@ def read(path: Path) -> Document:
     bodies = [(mail, _body(mail, path)) for thread in threads.values() for mail in thread]
     pieces = [piece for mail, body in bodies if any(map(clean, body)) for piece in (_header(mail), *body)]
     attached = list(dict.fromkeys(name for mail in mails for name in _attached(mail)))
-    notice = f"{path}: attachments are not read ({', '.join(attached)[:200]}). Save them, and name them as inputs."
+    notice = f"{path}: attachments are not read ({', '.join(attached)[:200]}). Save them, and give them as files."
     return document_of(path, pieces, notice if attached else None)
 
 
