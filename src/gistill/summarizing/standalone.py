@@ -21,6 +21,7 @@ from gistill.text.english import (
 from gistill.text.patterns import Pattern
 from gistill.text.quotes import Enclosures, enclosures
 from gistill.text.references_back import reference_back
+from gistill.text.speech import false_starts
 from gistill.text.tokens import is_cjk, is_word, keys_of, tokenize, words_of
 
 FRAGMENT = 0.3  # the doubt in what is not a whole statement
@@ -68,6 +69,7 @@ _ROW = frozenset({"|"})  # the antecedent that a table's rows share
 _WARMING_UP = FILLERS | {"and", "so", ",", "-"}
 _GOING_ON = word_set("but because cause 'cause or which that 但 因 而")
 _LEANING_TURN, _ROW_DOUBT = 0.25, 0.2
+_FALSE_START, _IN_MID_SENTENCE = 0.05, 0.08
 _LOWER_CASE_WORD = re.compile(r"[a-z-]+ ")
 _MARKS = frozenset("\"'()[]《》【】")
 _NOTHING_ENCLOSED = Enclosures([], [], [])
@@ -151,6 +153,8 @@ def doubt_in_context(source: Source, place: int) -> float:
         doubt = max(doubt, NO_STATEMENT)
     if sentence.speaker:  # What a turn leans on is mostly many turns back, so it cannot be brought along.
         keys = list(dropwhile(_WARMING_UP.__contains__, keys_of(sentence.speech)))
+        if source.language == "en":
+            doubt += min(_FALSE_START * false_starts(text), 0.25) + _IN_MID_SENTENCE * text[0].islower()
         goes_on = bool(keys) and keys[0] in _GOING_ON
         return min(1.0, doubt + _LEANING_TURN * (goes_on or reference_back(keys, is_speech=True) is not None))
     return max(doubt, FRAGMENT * is_inside_quotation(source.story[max(place - _LONGEST_QUOTATION, 0) : place]))
