@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gistill.text.english import word_set
-from gistill.text.shortening import keeps_the_claim, shortenings
+from gistill.text.shortening import shortenings
 from gistill.text.tokens import words_of
 
 
@@ -21,6 +21,10 @@ def all_of(sentence):
         ("Tests on Monday showed that the bridge is safe.", "The bridge is safe"),
         ("The Harbour Trust (HT) has sold its last ferry in Oslo.", "The Harbour Trust has sold its last ferry"),
         ("The library will reopen at 9 a.m.", "The library will reopen at 9 a.m."),
+        ("Ana, Attached is the budget for next year.", "Attached is the budget for next year"),
+        ("Parsers are slow, and in this paper we propose a faster one.", "We propose a faster one"),
+        ("Ana Li (born 4 May 1950) is a Danish poet.", "Ana Li is a Danish poet"),
+        ("But a local binman has been exposed as the culprit.", "A local binman has been exposed as the culprit"),
     ],
 )
 def test_asides_openings_and_tails_may_go(sentence, headline):
@@ -47,6 +51,16 @@ def test_asides_openings_and_tails_may_go(sentence, headline):
         ("The coin was used in the years 310 BC – 298 BC.", "298"),
         ("The mother of the killer has written a book.", "mother"),
         ("Children with asthma are more likely to miss school.", "with asthma"),
+        ("The driver was drunk, police said.", "police said"),
+        ("The driver was drunk, said Ana Li, a neighbour.", "said Ana Li"),
+        ("The drug is approved (in adults) for migraine.", "in adults"),
+        ("The firm broke the Harbours (Scotland) Act last year.", "(Scotland) Act"),
+        ("Ola is one of 70 people who have the disease.", "the disease"),
+        ("The old shop is, in fact, a hospital for dolls.", "hospital"),
+        ("The case concerns a row between the trust, a charity, and the press.", "the press"),
+        ("The team has played in Oslo, Bergen, Alta, and Narvik.", "Narvik"),
+        ("The office is shut from Monday, July 10 to Friday, July 14.", "July 14"),
+        ("We show that our model, which we call Ola, generates good maps.", "maps"),
     ],
 )
 def test_what_governs_a_claim_stays_with_it(sentence, governor):
@@ -58,23 +72,3 @@ def test_it_only_leaves_words_out(tokens):
     for line in all_of(sentence := " ".join(tokens)):
         remaining = iter(words_of(sentence))
         assert all(word in remaining for word in words_of(line))
-
-
-@pytest.mark.parametrize(
-    ("sentence", "version", "is_kept"),
-    [
-        ("The mayor, Ana Li, has resigned after a long row.", "The mayor resigned.", True),
-        ("Norwegian striker Ola Berg scored twice on Sunday.", "Ola Berg scores twice.", True),
-        ("The brother of the mayor was jailed for fraud.", "The mayor was jailed for fraud.", False),
-        ("The former mayor was jailed for fraud.", "The mayor was jailed for fraud.", False),
-        ("He would be the fifth inmate executed in Texas.", "He would be the fifth inmate in Texas.", False),
-        ("Mary: The plan is a disaster.", "The plan is a disaster.", False),
-        ("It was the only Irish firm to win.", "It was the only firm to win.", False),
-        ("Li was the first to swim it and run it.", "Li was the first to swim it.", False),
-        ("The firm has not cut any jobs.", "The firm has cut any jobs.", False),
-        ("The mayor took a bribe, her rival claimed.", "The mayor took a bribe.", False),
-        ("Ana was cleared and Ben was accused of fraud.", "Ana was accused of fraud.", False),
-    ],
-)
-def test_a_writers_version_may_leave_out_only_what_governs_nothing(sentence, version, is_kept):
-    assert keeps_the_claim(sentence, version) == is_kept

@@ -18,16 +18,19 @@ from gistill.runtime.search import Hypothesis, search
 from gistill.settings import Settings
 from gistill.text.closing import is_closed
 from gistill.text.english import FUNCTION_WORDS
+from gistill.text.rewording import keeps_the_claim, rewordings
 from gistill.text.sentences import split_sentences
-from gistill.text.shortening import keeps_the_claim, shortenings
+from gistill.text.shortening import HEADLINE_WORDS, shortenings
 from gistill.text.subwords import PieceTokenizer, spell
 from gistill.text.tokens import words_of
 from gistill.text.vocabulary import END, LINE
 
-_FEWEST_HEADLINE_WORDS, _MOST_HEADLINE_WORDS = 5, 28
+_FEWEST_HEADLINE_WORDS = 5
+_BEST_HEADLINE_WORDS = 20  # A shorter one has mostly lost what made it news.
 _MOST_HEADLINES = 8
-# Beside a headline's nearness to the drafts, from 0 to 1: for the first sentence that is read, and for each word.
-_OPENING_BONUS, _WORD_COST = 0.2, 0.01
+# Beside a headline's nearness to the drafts, from 0 to 1: for the first sentence that is read, and for each word
+# too many or too few.
+_OPENING_BONUS, _WORD_COST = 0.1, 0.025
 _BATCH_TOKENS = 2_400
 _ROW_COST = 100
 _PIECES_PER_WORD = 1.35  # in English prose
@@ -62,16 +65,29 @@ def _grams(text: str) -> set[object]:
 
 def _nearest_shortenings(text: str, drafts: Sequence[Draft], max_words: int | None) -> list[Draft]:
     """Left free, a small model turns a fear into a fact. A shortening of a source sentence cannot."""
-    most, wanted = min(max_words or _MOST_HEADLINE_WORDS, _MOST_HEADLINE_WORDS), [_grams(d.text) for d in drafts]
-    found = []
-    for number, sentence in enumerate(text.splitlines() if wanted else ()):
-        for line in dict.fromkeys(shortenings(sentence, min(_FEWEST_HEADLINE_WORDS, most), most)):
-            grams = _grams(line)
-            nearness = fmean(2 * len(grams & other) / max(1, len(grams) + len(other)) for other in wanted)
-            found.append(Draft(line, nearness + _OPENING_BONUS * (not number) - _WORD_COST * len(line.split())))
-    if most < _MOST_HEADLINE_WORDS and not found:  # The limit will cut it, and say so.
-        return _nearest_shortenings(text, drafts, None)
-    return sorted(found, key=lambda draft: -draft.score)[:_MOST_HEADLINES]
+    sentences, wanted = text.splitlines(), [_grams(draft.text) for draft in drafts] or [set()]
+
+    def rated(line: str, is_first: bool) -> Draft:
+        grams, misfit = _grams(line), abs(len(line.split()) - _BEST_HEADLINE_WORDS)
+        nearness = fmean(2 * len(grams & other) / max(1, len(grams) + len(other)) for other in wanted)
+        return Draft(line, nearness + _OPENING_BONUS * is_first - _WORD_COST * misfit)
+
+    # What is longer than a limit will be cut, and say so.
+    for most in (min(max_words or HEADLINE_WORDS, HEADLINE_WORDS), HEADLINE_WORDS, 2 * HEADLINE_WORDS):
+        if found := [
+            rated(line, not number)
+            for number, sentence in enumerate(sentences)
+            for line in dict.fromkeys(shortenings(sentence, min(_FEWEST_HEADLINE_WORDS, most), most))
+        ]:
+            return sorted(found, key=lambda draft: -draft.score)[:_MOST_HEADLINES]
+    return [Draft(sentence, 0.0) for sentence in sentences[:1]]
+
+
+def _versions(sentence: str, drafts: Sequence[Draft]) -> list[str]:
+    """Those of the writer's that keep the claim, or else the sentence, each as the rules reword it."""
+    firsts = (draft.text.partition("\n")[0] for draft in drafts)
+    own = [line for line in firsts if is_closed(line) and keeps_the_claim(sentence, line)]
+    return list(dict.fromkeys(line for each in (*own, sentence) for line in rewordings(each)))
 
 
 @dataclass(frozen=True)
@@ -124,21 +140,14 @@ class TunedWriter:
         """Draft n has the nth best version of each sentence. One that is short, or has no good version, stays."""
         longer = [line for text in texts for line in text.splitlines() if len(line.split()) >= _FEWEST_REWRITTEN]
         longer = list(dict.fromkeys(longer))
-        versions = {
-            line: [
-                first
-                for draft in drafts
-                if is_closed(first := draft.text.partition("\n")[0]) and keeps_the_claim(line, first)
-            ]
-            for line, drafts in zip(longer, self._drafts(longer, beam, self.settings.model.target_tokens), strict=True)
-        }
-
-        def version(line: str, rank: int) -> str:
-            return (versions.get(line) or [line])[: rank + 1][-1]
-
+        drafted = dict(zip(longer, self._drafts(longer, beam, self.settings.model.target_tokens), strict=True))
+        versions = ([_versions(line, drafted.get(line, ())) for line in text.splitlines()] for text in texts)
         return [
-            [Draft("\n".join(version(line, rank) for line in text.splitlines()), -rank) for rank in range(beam)]
-            for text in texts
+            [
+                Draft("\n".join(each[: rank + 1][-1] for each in own), -rank)
+                for rank in range(max(map(len, own), default=0))
+            ]
+            for own in versions
         ]
 
     def _drafts(self, texts: Sequence[str], beam: int, shortest: int) -> list[list[Draft]]:

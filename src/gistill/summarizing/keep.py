@@ -10,7 +10,7 @@ from gistill.summarizing.limits import count_words
 from gistill.summarizing.lines import Line, Room, best_lines, in_order
 from gistill.summarizing.salience import Salience, expected_rouge
 from gistill.summarizing.sentence import Sentence
-from gistill.summarizing.standalone import antecedent, doubt_of
+from gistill.summarizing.standalone import FRAGMENT, LONGEST_QUOTATION, antecedent, doubt_of, is_inside_quotation
 from gistill.summarizing.task import Task
 from gistill.summarizing.write import Prompt, headline_choices
 from gistill.text.tokens import words_of
@@ -18,6 +18,7 @@ from gistill.text.tokens import words_of
 _MOST_ROUNDS = 24
 _HEADLINE_WORDS = 30  # A Chinese writer of no more than this gives way to a headline built from the source.
 _ROOM_FOR_A_ROUND = 0.6  # of a usual summary
+_COPIED = 0.25  # the share of its gain that a whole source sentence loses, where rewriting was asked for
 _BROKEN_OFF = 1.0  # what it costs a draft to be cut at the limit, in nats per token
 
 
@@ -75,13 +76,23 @@ def _mended(task: Task, draft: Checked) -> list[str]:
 def _line_for(task: Task, draft: Checked, number: int, place: float) -> Line | None:
     """A line of a draft or, if it fails the check, the source's own words."""
     verdict = draft.lines[number]
+    original = verdict.original
     if verdict.is_faithful:
+        if original and _opens_alike(verdict.text, original):  # It leans on what that sentence leans on.
+            earlier = task.source.sentences[max(original.number - LONGEST_QUOTATION, 0) : original.number]
+            is_copy = bool(task.options.abstractive) and verdict.text == original.text
+            doubt = max(doubt_of(verdict.text), FRAGMENT * is_inside_quotation(earlier), _COPIED * is_copy)
+            return Line(verdict.text, place, doubt, antecedent(task.source.texts, original.number))
         leans_on = antecedent([other.text for other in draft.lines], number)
         return Line(verdict.text, place, doubt_of(verdict.text), leans_on)
-    if not (original := verdict.original):
+    if not original:
         return None
     leans_on = frozenset() if original.speaker else antecedent(task.source.texts, original.number)
     return Line(original.line, place, doubt_of(original.speech), leans_on)
+
+
+def _opens_alike(line: str, original: Sentence) -> bool:
+    return not original.speaker and words_of(line)[:3] == original.words[:3]
 
 
 def _ranked(task: Task, salience: Salience, traits: Traits, drafts: Sequence[Checked]) -> list[Checked]:

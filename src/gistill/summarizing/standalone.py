@@ -73,7 +73,7 @@ _FALSE_START, _IN_MID_SENTENCE = 0.05, 0.08
 _LOWER_CASE_WORD = re.compile(r"[a-z-]+ ")
 _MARKS = frozenset("\"'()[]《》【】")
 _NOTHING_ENCLOSED = Enclosures([], [], [])
-_LONGEST_QUOTATION = 6
+LONGEST_QUOTATION = 6
 _FARTHEST_ANTECEDENT = 5
 
 
@@ -157,7 +157,7 @@ def doubt_in_context(source: Source, place: int) -> float:
             doubt += min(_FALSE_START * false_starts(text), 0.25) + _IN_MID_SENTENCE * text[0].islower()
         goes_on = bool(keys) and keys[0] in _GOING_ON
         return min(1.0, doubt + _LEANING_TURN * (goes_on or reference_back(keys, is_speech=True) is not None))
-    return max(doubt, FRAGMENT * is_inside_quotation(source.story[max(place - _LONGEST_QUOTATION, 0) : place]))
+    return max(doubt, FRAGMENT * is_inside_quotation(source.story[max(place - LONGEST_QUOTATION, 0) : place]))
 
 
 def is_inside_quotation(earlier: Sequence[Sentence]) -> bool:

@@ -56,7 +56,13 @@ def readable(source: Source, salience: Salience, barred: Container[int]) -> list
 
 def excerpt(task: Task, writer: Writer, salience: Salience, unused: list[Sentence], said: str) -> Prompt:
     """What to write from next. Gistill's own Chinese writer is also given the headlines that it may choose among."""
-    traits, sentences = writer.traits, _window(writer, salience, unused, said)
+    traits = writer.traits
+    if task.script == "Latin" and traits.headline_up_to:
+        from gistill.summarizing.point import stating_the_point
+
+        sentences = stating_the_point(task, salience, unused)
+    else:
+        sentences = _window(writer, salience, unused, said)
     if task.script == "Chinese" and traits.headline_up_to:
         found = headline_choices(task, salience, sentences)[:_MOST_CHOICES]
         if close := [choice for choice in found if choice.worth >= found[0].worth - _CLOSE_CALL]:

@@ -1,0 +1,161 @@
+"""The sentences in which an English text states its point, for a headline to be made from.
+
+The scorer knows which words matter, but the sentence that has most of them is usually a detail. A text marks its point
+by its place and its wording: a story leads with it, a paper says what it does, a judgment what is in question, a mail
+what it wants, and an article what its subject is.
+"""
+
+import heapq
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from gistill.summarizing.salience import Salience
+from gistill.summarizing.seats import seating_of
+from gistill.summarizing.seats.wording import content, plain
+from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.source import Source
+from gistill.summarizing.standalone import LONGEST_QUOTATION, NO_STATEMENT, doubt_in_context, is_inside_quotation
+from gistill.summarizing.task import Task
+from gistill.text.references_back import reference_back
+from gistill.text.shortening import HEADLINE_WORDS, shortenings
+from gistill.text.tokens import keys_of
+
+_WORK = r"(?:paper|study|work|article|report|project|thesis|review|note|chapter|essay|guide|document|proposal|trial)"
+_CLAUSE = rf"(?:^|[,;:] |\b(?:and|here|{_WORK}) )"
+_WE = rf"{_CLAUSE}(?:we|(?:this|the present) {_WORK})(?: \w+){{0,2}}? "
+_CASE = r"(?:appeals?|case|proceedings|application|reference|claim|dispute|judgment)"
+_OFFERS = r"(?:propos|present|introduc|describ|develop)"
+# What each wording is worth, where a story's first sentence gets 1 for its place.
+_STATEMENTS = {
+    rf"{_WE}{_OFFERS}(?:e|es|s)?\b|{_CLAUSE}we have {_OFFERS}ed\b": 1.7,
+    rf"{_WE}(?:investigat|examin|stud[yi]|explor|show|demonstrat|f[iou]+nd|prov|report|analy[sz]|argu|aim|address"
+    r"|evaluat|assess|compar|extend|deriv|establish|review|explain|set out|design|appl[yi])(?:e|es|s|ed|n)?\b": 1.3,
+    rf"\b(?:in this {_WORK}|^here),? we\b": 1.3,
+    rf"\b(?:aim|goal|purpose|objective) of (?:this|the present|our) {_WORK} (?:is|was)\b": 1.7,
+    rf"^(?:this|these|the)(?: \w+){{0,2}}? {_CASE}\b[^,]{{0,60}}?\b(?:concerns?|raises?|(?:is|are) (?:about|concerned)"
+    r"|turns? on|relates? to|arises? (?:out of|from))\b": 1.7,
+    r"^(?:the|at) (?!first|second|third|next|other|final|last)(?:\w+ ){0,2}(?:issues?|questions?)\b.{0,70}?"
+    r"\b(?:is|are|concerns?),? (?:whether|how|what|when|who"
+    r"|the (?:\w+ )?(?:meaning|scope|extent|interpretation))\b": 1.6,
+}
+_OWN_WORK = re.compile(rf"{_CLAUSE}(?:in )?(?:this|the present) {_WORK}\b|^here,? we\b")
+_A_STEP = re.compile(
+    r"\bsections? \d|\bwe (?:first|then|also|next|now|further|do not)\b|^(?:first|second|then|finally)\b"
+)
+_PURPOSE = re.compile(
+    r"\b(?:i am|i'm|we are|we're) (?:writing|pleased|happy|delighted|sorry) to\b"
+    r"|\bthis is (?:a|to) (?:remind|confirm|inform|notif|let)"
+    r"|\b(?:please|(?:can|could|would|will) you|(?:i|we) (?:need|would like|'d like|want) (?:you )?to|attached is)\b"
+)
+_COURTESY = re.compile(
+    r"\b(?:any|have|further) (?:\w+ )?(?:questions|comments|concerns|problems)|hesitate|feel free|let (?:me|us) know"
+    r"|^(?:\w+, )?(?:thank|many thanks|sorry|(?:i )?hope|good (?:morning|afternoon)|how are)|\bunsubscribe|\bclick\b"
+)
+_DEFINES = re.compile(r"(?P<subject>[^,;:]{2,60}?)(?: \([^)]*\)|, [^,]*,)? (?:is|are|was|were) (?:an?|the|one of) ")
+_OF_A_CHILDHOOD = re.compile(r"\bborn\b(?![^(]*\))|\b(?:son|daughter|child|children) of\b|\b(?:educated|attended)\b")
+_SOMEONE_ELSES = re.compile(r"""^['"‘“]|[:,] ['"‘“]|[.!?]['"’”]$|\b(?:said|says|told|added)\b|\bet al\b""")
+_UNNAMED = re.compile(r"(?:In|On|At|As|After|Following|During|From|By) [^,]*, (?:he|she|they|it) ")
+_SETTLES = ("decision", "change", "latest")
+
+_FADING = 0.55  # of the worth of a place, from one sentence to the next
+_UNDER_A_HEADING = 0.4  # for the first place: a section's first sentence is no lead
+_TURN, _BY_THE_AUTHORS, _REQUEST, _DEFINITION, _ABOUT_THE_SUBJECT, _LIKE_THE_TITLE = 0.45, 0.9, 0.5, 0.5, 0.2, 0.6
+_TOPIC_WORDS, _TOPIC_SENTENCES = 3, 200
+_MOST_JUDGED, _MOST_READ, _CLOSE_CALL = 24, 3, 0.1
+_DOUBT_COST, _LEANING_COST, _EXTRA_WORD_COST, _MISSING_WORD_COST = 1.5, 0.6, 0.04, 0.15
+_LINE_COST, _FULL_STATEMENT = 25, 10  # words
+_MAIL = 30  # sentences, at most
+
+
+def stating_the_point(task: Task, salience: Salience, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """The best of these sentences, and after it those about as good, among which a writer may decide."""
+    source, seats = task.source, seating_of(task, salience).seats
+    story, given = source.story, {sentence.number for sentence in sentences}
+    places = [place for place, sentence in enumerate(story) if sentence.number in given]
+    places = [place for place in places if story[place].block.kind != "heading"] or places
+    settling = {place for seat in seats[:1] if seat.claim in _SETTLES for place in seat.places}
+    places = [place for place in places if place in settling] or places
+
+    rates = salience.story.gains(salience.nothing_said) / (np.array(salience.story.sizes) + _LINE_COST)
+    worth = salience.relevance * (rates / (rates[places].max() or 1.0) + _marks(source, places))
+    judged = heapq.nlargest(_MOST_JUDGED, places, key=worth.item)
+    worth[judged] -= [_flaws(source, place) for place in judged]
+    ranked = heapq.nlargest(_MOST_READ, judged, key=worth.item)
+    return [story[place] for place in ranked if worth[place] >= worth[ranked[0]] - _CLOSE_CALL]
+
+
+def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
+    """For each sentence of the story, how much its place and its wording mark it as the point."""
+    story, topic, title = source.story, _topic(source), _title(source)
+    marks = np.zeros(len(story))
+    for _, group in groupby(places, lambda place: story[place].document):
+        own = list(group)
+        is_section = own[0] and story[own[0] - 1].block.kind == "heading" and not title
+        lead = _UNDER_A_HEADING if is_section else 1.0
+        for at, place in enumerate(own):
+            text = plain(story[place].speech)
+            if _COURTESY.search(text) or _OF_A_CHILDHOOD.search(text):  # Nobody reads a mail or a life for these.
+                continue
+            wording = _by_wording(text, at, len(own), topic, "you" in source.numbering)
+            if wording and is_inside_quotation(story[max(place - LONGEST_QUOTATION, 0) : place]):
+                wording = 0.0
+            marks[place] = lead + wording + (_LIKE_THE_TITLE * len(title & content(text)) / len(title) if title else 0)
+            if at >= _MAIL or doubt_in_context(source, place) < NO_STATEMENT:  # A byline does not take the lead.
+                lead *= _FADING
+    return marks
+
+
+def _by_wording(text: str, at: int, count: int, topic: frozenset[str], is_personal: bool) -> float:
+    if at in (1, 2) and text.startswith("but "):  # The opening was there to be overturned.
+        return _TURN
+    if _SOMEONE_ELSES.search(text) or _A_STEP.search(text):
+        return 0.0
+    early = 1 / (1 + at / 40)
+    if stated := max((worth for wording, worth in _STATEMENTS.items() if re.search(wording, text)), default=0.0):
+        is_closing = at > 0.85 * count
+        return (stated + 0.3 * bool(_OWN_WORK.search(text))) * max(early, 0.75 * is_closing, 0.5)
+    if not is_personal and text.startswith(("we ", "our ")):  # Where no reader is addressed, these are the authors.
+        return _BY_THE_AUTHORS * early
+    if count < _MAIL and _PURPOSE.search(text):
+        return _REQUEST
+    defined = content(found["subject"]) if (found := _DEFINES.match(text)) else frozenset()
+    if defined & topic and len(defined) <= 4:
+        return _DEFINITION * early + _ABOUT_THE_SUBJECT
+    return _ABOUT_THE_SUBJECT * bool(topic & content(" ".join(text.split()[:4])))
+
+
+def _flaws(source: Source, place: int) -> float:
+    """What it costs that a sentence cannot stand alone, says too little, or cannot be made short."""
+    text = source.story[place].speech
+    short = list(shortenings(text, 8, HEADLINE_WORDS))
+    size = len(text.split())
+    too_long = 0 if short or size <= HEADLINE_WORDS else size - HEADLINE_WORDS + 4
+    leans_back = not short and reference_back(keys_of(text)) and not re.search("|".join(_STATEMENTS), plain(text))
+    return (
+        _DOUBT_COST * doubt_in_context(source, place)
+        + _LEANING_COST * bool(leans_back or _UNNAMED.match(text))
+        + _EXTRA_WORD_COST * too_long
+        + _MISSING_WORD_COST * max(0, _FULL_STATEMENT - size)
+    )
+
+
+def _topic(source: Source) -> frozenset[str]:
+    """The words that most sentences have."""
+    counts = Counter(
+        word for sentence in source.story[:_TOPIC_SENTENCES] for word in sorted(content(plain(sentence.speech)))
+    )
+    return frozenset(word for word, _ in counts.most_common(_TOPIC_WORDS))
+
+
+def _title(source: Source) -> frozenset[str]:
+    """The words of a mail's subject, or of an opening heading that no later one equals in rank."""
+    first = source.sentences[0].block
+    headings = {each.block for each in source.sentences if each.block.kind == "heading"}
+    if first in headings and all(other.level > first.level for other in headings - {first}):
+        return content(plain(source.sentences[0].text))
+    subjects = (each.text for each in source.sentences[:8] if each.text.startswith("Subject:"))
+    return content(plain(next(subjects, "").removeprefix("Subject:")))

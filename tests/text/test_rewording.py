@@ -1,0 +1,80 @@
+"""A reworded sentence claims no more than it did."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gistill.text.english import word_set
+from gistill.text.rewording import keeps_the_claim, rewordings
+from gistill.text.tokens import words_of
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shortest"),
+    [
+        ("The bridge is safe, engineers said.", "Engineers said the bridge is safe."),
+        ("Ana Li took a bribe, a court heard yesterday.", "A court heard Ana Li took a bribe."),
+        ("However, Ana Li, 52, said that she had resigned.", "Ana Li said she had resigned."),
+        ("Ana Li (left), who chairs the trust, has sold the ferry.", "Ana Li has sold the ferry."),
+        ("The police charged a man on Monday with theft.", "The police charged a man with theft."),
+        ("Ana Li, 52, who chairs it, spoke.", "Ana Li spoke."),
+    ],
+)
+def test_details_go_and_whoever_says_it_comes_first(sentence, shortest):
+    assert rewordings(sentence)[0] == shortest
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Ana Li has died, her son said.",
+        "'The bridge is safe,' engineers said.",
+        "She wrote: 'My son Ola, 12, said that he was ill.'",
+        "The ferry did not sail on Monday after the storm.",
+        "The shop is open on Sunday for bread.",
+        "The boy, Ola Berg, was found.",
+        "A watch with a blue face, rubber strap and red hands, is for sale.",
+        "The mayor, who allegedly took a bribe, has resigned.",
+        "Li said that the ferry was sold and that nobody knew.",
+    ],
+)
+def test_what_cannot_be_spared_stays(sentence):
+    assert rewordings(sentence) == [sentence]
+
+
+WORDS = sorted(word_set("But Ana Li 52 said that the police not on Monday after left pictured was if"))
+
+
+@given(st.lists(st.sampled_from([*WORDS, *",()'."]), min_size=1))
+def test_no_word_is_added_and_no_negation_or_condition_lost(tokens):
+    sentence = " ".join(tokens).replace(" ,", ",").replace(" .", ".").replace("( ", "(").replace(" )", ")")
+    for line in rewordings(sentence):
+        assert set(words_of(line)) <= set(words_of(sentence))
+        assert "pictured" in tokens or {"not", "if"} & set(tokens) <= set(words_of(line))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "version", "is_kept"),
+    [
+        ("The mayor, Ana Li, has sold the ferry after a row.", "The mayor has sold the ferry.", True),
+        ("Norwegian striker Ola Berg scored twice on Sunday.", "Ola Berg scored twice.", True),
+        ("Li was due to start this week.", "Li is due to start this week.", False),
+        ("It carried 283 people from Oslo.", "It carried 283 people in Oslo.", False),
+        ("The duchess was applauded by the crowd.", "The duchess applauded by the crowd.", False),
+        ("Ola is one of 70 people who have the disease.", "Ola is one of 70 people.", False),
+        ("Li wrote as her husband, Ola Berg, worked in Oslo.", "Li wrote as her husband, Ola Berg.", False),
+        ("Li soaked a cloth in green tea.", "Li soaked a cloth.", False),
+        ("Li has trained with Ola Berg.", "Li has trained with ola berg.", False),
+        ("The brother of the mayor was jailed for fraud.", "The mayor was jailed for fraud.", False),
+        ("The former mayor was jailed for fraud.", "The mayor was jailed for fraud.", False),
+        ("He would be the fifth inmate executed in Texas.", "He would be the fifth inmate in Texas.", False),
+        ("Mary: The plan is a disaster.", "The plan is a disaster.", False),
+        ("It was the only Irish firm to win.", "It was the only firm to win.", False),
+        ("Li was the first to swim it and run it.", "Li was the first to swim it.", False),
+        ("The firm has not cut any jobs.", "The firm has cut any jobs.", False),
+        ("The mayor took a bribe, her rival claimed.", "The mayor took a bribe.", False),
+        ("Ana was cleared and Ben was accused of fraud.", "Ana was accused of fraud.", False),
+    ],
+)
+def test_a_writers_version_may_leave_out_only_what_governs_nothing(sentence, version, is_kept):
+    assert keeps_the_claim(sentence, version) == is_kept
