@@ -25,8 +25,10 @@ The ferry was seized by the harbour on 4 May, when the fees for the berth stood 
 MAIL = """I hope you had a good weekend and that the move went well.
 Could you send me the signed berth contract before the board meets on Friday?
 Please let me know if you have any questions about the contract or the board."""
-ARTICLE = """Berg was born in Alta in 1950 as the son of a harbour pilot and a teacher.
+ARTICLE = """# Early life
+Berg was born in Alta in 1950 as the son of a harbour pilot and a teacher.
 Berg is a Norwegian engineer who designs bridges for narrow fjords.
+# Career
 In 1981 Berg moved to Oslo, where a firm gave him an office by the harbour."""
 
 
@@ -37,7 +39,7 @@ def point_of(text, **options):
 
 
 @pytest.mark.parametrize(
-    ("text", "line"), [(STORY, 0), (TEASER, 1), (PAPER, 2), (JUDGMENT, 2), (MAIL, 1), (ARTICLE, 1)]
+    ("text", "line"), [(STORY, 0), (TEASER, 1), (PAPER, 2), (JUDGMENT, 2), (MAIL, 1), (ARTICLE, 2)]
 )
 def test_each_kind_of_text_has_its_own_place_for_the_point(text, line):
     assert point_of(text.replace("\n", "\n\n")) == text.splitlines()[line]

@@ -61,6 +61,9 @@ def test_asides_openings_and_tails_may_go(sentence, headline):
         ("The team has played in Oslo, Bergen, Alta, and Narvik.", "Narvik"),
         ("The office is shut from Monday, July 10 to Friday, July 14.", "July 14"),
         ("We show that our model, which we call Ola, generates good maps.", "maps"),
+        ("The loss was felt by all but in Alta -- the north at least -- it was cheered.", "cheered"),
+        ("Many tasks including, for example, parsing, can be done faster.", "parsing"),
+        ("We study deep nets and show that the hard part of them is the start.", "nets"),
     ],
 )
 def test_what_governs_a_claim_stays_with_it(sentence, governor):

@@ -26,7 +26,7 @@ from gistill.text.tokens import words_of
 from gistill.text.vocabulary import END, LINE
 
 _FEWEST_HEADLINE_WORDS = 5
-_BEST_HEADLINE_WORDS = 20  # A shorter one has mostly lost what made it news.
+_BEST_HEADLINE_WORDS = 22  # A shorter one has mostly lost what made it news.
 _MOST_HEADLINES = 8
 # Beside a headline's nearness to the drafts, from 0 to 1: for the first sentence that is read, and for each word
 # too many or too few.

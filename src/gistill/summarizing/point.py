@@ -98,9 +98,11 @@ def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
         lead = _UNDER_A_HEADING if is_section else 1.0
         for at, place in enumerate(own):
             text = plain(story[place].speech)
-            if _COURTESY.search(text) or _OF_A_CHILDHOOD.search(text):  # Nobody reads a mail or a life for these.
+            if _COURTESY.search(text) or (is_section and _OF_A_CHILDHOOD.search(text)):  # Nobody reads on for these.
                 continue
-            wording = _by_wording(text, at, len(own), topic, "you" in source.numbering)
+            # After a story's lead, what someone is or was is only background.
+            subject = topic if is_section or not at else frozenset()
+            wording = _by_wording(text, at, len(own), subject, "you" in source.numbering)
             if wording and is_inside_quotation(story[max(place - LONGEST_QUOTATION, 0) : place]):
                 wording = 0.0
             marks[place] = lead + wording + (_LIKE_THE_TITLE * len(title & content(text)) / len(title) if title else 0)

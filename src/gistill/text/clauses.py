@@ -51,6 +51,7 @@ WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 _GREETINGS = word_set("greetings attention all team folks everyone fyi note reminder update")
 _SPEAKING = word_set("I We You The This These Please Attached Here As On In Our There please attached")
 _SUBJECTS = word_set("the a an we our")
+_NOT_IN_A_FACT = word_set("that them these")  # A second fact, or a word for what stood before "showed that".
 _NO_SUBJECTS = word_set("he she they it his her their its these those such both but and which who so please if watch")
 NO_ENDS = FUNCTION_WORDS | PAUSES | REPORTING
 _QUOTE_OPENS, _QUOTE_CLOSES = re.compile(r"(?<![\w.,!?])['\"‘“](?=\S)"), re.compile(r"(?<=\S)['\"’”](?!\w)")
@@ -141,7 +142,7 @@ def starts(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             and "," not in takewhile(lambda word: not is_verb(word), words[at : at + 8])
         )
         after_label = is_label(words[:at]) and words[at][0].isupper()
-        after_fact = "that" not in keys[at:] and (
+        after_fact = _NOT_IN_A_FACT.isdisjoint(keys[at:]) and (
             (last == "that" and at > 1 and keys[at - 2] in _FACTIVE)
             or (before[-2:] == ["been", "revealed"] and key in _SUBJECTS)
         )
@@ -165,6 +166,7 @@ def asides(words: Sequence[str], keys: Sequence[str]) -> Iterator[range]:
             is_needed = inside and keys[at] in "([" and not _is_gloss(words, at, closings[0])
             if keys[at] == "," and "and" in inside and words[at + 1].islower():  # "a cap, scarf and gloves,"
                 is_needed = inside[0] not in FUNCTION_WORDS and not inside[0].endswith(("ed", "ing"))
+            is_needed = is_needed or keys[at - 1] in ("including", "as", "like", "example", "instance")
             if inside and (GOVERNING | REPORTING).isdisjoint(inside) and not is_needed:
                 yield range(at, closings[0] + 1)
                 at = closings[0]
@@ -222,10 +224,12 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
 
 
 def _is_unfinished(keys: Sequence[str]) -> bool:
-    """As "is, in fact", "between the firm" and "In the plan that we made" are."""
+    """As "is, in fact", "between the firm", "but in Oslo" and "In the plan that we made" are."""
     commas = [at for at, key in enumerate(keys) if key == ","]
+    contrast = keys[keys.index("but", 1) + 1 :] if "but" in keys[1:] else []
     return (
         bool(commas and keys[commas[-1] - 1] in AUXILIARIES)
+        or (not PLACES_AND_TIMES.isdisjoint(contrast[:1]) and not any(map(is_verb, contrast)))
         or ("between" in keys and "and" not in keys[keys.index("between") :])
         or (
             keys[0] in OPENERS - _LINKS
