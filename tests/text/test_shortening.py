@@ -25,6 +25,8 @@ def all_of(sentence):
         ("Parsers are slow, and in this paper we propose a faster one.", "We propose a faster one"),
         ("Ana Li (born 4 May 1950) is a Danish poet.", "Ana Li is a Danish poet"),
         ("But a local binman has been exposed as the culprit.", "A local binman has been exposed as the culprit"),
+        ("This is the moment a thief was caught in the act.", "A thief was caught in the act"),
+        ("Li angered the crew by selling the ferry.", "Li angered the crew"),
     ],
 )
 def test_asides_openings_and_tails_may_go(sentence, headline):
@@ -64,6 +66,10 @@ def test_asides_openings_and_tails_may_go(sentence, headline):
         ("The loss was felt by all but in Alta -- the north at least -- it was cheered.", "cheered"),
         ("Many tasks including, for example, parsing, can be done faster.", "parsing"),
         ("We study deep nets and show that the hard part of them is the start.", "nets"),
+        ("The codes were made for use on the Harbour Corpus.", "Corpus"),
+        ("While the crew kept the ferry afloat, the pilot has fled.", "pilot"),
+        ("The ferry will be closed when the wind is strong.", "wind"),
+        ("Li earned twice as much as the mayor did.", "mayor"),
     ],
 )
 def test_what_governs_a_claim_stays_with_it(sentence, governor):

@@ -58,17 +58,21 @@ _COURTESY = re.compile(
 _DEFINES = re.compile(r"(?P<subject>[^,;:]{2,60}?)(?: \([^)]*\)|, [^,]*,)? (?:is|are|was|were) (?:an?|the|one of) ")
 _OF_A_CHILDHOOD = re.compile(r"\bborn\b(?![^(]*\))|\b(?:son|daughter|child|children) of\b|\b(?:educated|attended)\b")
 _SOMEONE_ELSES = re.compile(r"""^['"‘“]|[:,] ['"‘“]|[.!?]['"’”]$|\b(?:said|says|told|added)\b|\bet al\b""")
-_UNNAMED = re.compile(r"(?:In|On|At|As|After|Following|During|From|By) [^,]*, (?:he|she|they|it) ")
+_UNNAMED = re.compile(
+    r"(?:In|On|At|As|After|Following|During|From|By|Since) [^,]*, (?:he|she|they|it|his|her|their) "
+    r"|.*\b(?:of|to|in|on|by|under|any) (?:that|those|such) [a-z]+\b"
+)
 _SETTLES = ("decision", "change", "latest")
 
-_FADING = 0.55  # of the worth of a place, from one sentence to the next
+_FADING = 0.5  # of the worth of a place, from one sentence to the next
 _UNDER_A_HEADING = 0.4  # for the first place: a section's first sentence is no lead
 _TURN, _BY_THE_AUTHORS, _REQUEST, _DEFINITION, _ABOUT_THE_SUBJECT, _LIKE_THE_TITLE = 0.45, 0.9, 0.5, 0.5, 0.2, 0.6
 _TOPIC_WORDS, _TOPIC_SENTENCES = 3, 200
 _MOST_JUDGED, _MOST_READ, _CLOSE_CALL = 24, 3, 0.1
-_DOUBT_COST, _LEANING_COST, _EXTRA_WORD_COST, _MISSING_WORD_COST = 1.5, 0.6, 0.04, 0.15
+_DOUBT_COST, _LEANING_COST, _EXTRA_WORD_COST, _MISSING_WORD_COST = 1.5, 0.6, 0.03, 0.15
 _LINE_COST, _FULL_STATEMENT = 25, 10  # words
-_MAIL = 30  # sentences, at most
+_LAST_TURN = 2  # the last sentence whose "But" answers the opening
+_SHORT_TEXT = 30  # sentences, at most
 
 
 def stating_the_point(task: Task, salience: Salience, sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -106,23 +110,23 @@ def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
             if wording and is_inside_quotation(story[max(place - LONGEST_QUOTATION, 0) : place]):
                 wording = 0.0
             marks[place] = lead + wording + (_LIKE_THE_TITLE * len(title & content(text)) / len(title) if title else 0)
-            if at >= _MAIL or doubt_in_context(source, place) < NO_STATEMENT:  # A byline does not take the lead.
+            if at >= _SHORT_TEXT or doubt_in_context(source, place) < NO_STATEMENT:  # A byline does not take the lead.
                 lead *= _FADING
     return marks
 
 
 def _by_wording(text: str, at: int, count: int, topic: frozenset[str], is_personal: bool) -> float:
-    if at in (1, 2) and text.startswith("but "):  # The opening was there to be overturned.
+    if 0 < at <= _LAST_TURN and text.startswith("but "):  # The opening was there to be overturned.
         return _TURN
     if _SOMEONE_ELSES.search(text) or _A_STEP.search(text):
         return 0.0
     early = 1 / (1 + at / 40)
     if stated := max((worth for wording, worth in _STATEMENTS.items() if re.search(wording, text)), default=0.0):
-        is_closing = at > 0.85 * count
-        return (stated + 0.3 * bool(_OWN_WORK.search(text))) * max(early, 0.75 * is_closing, 0.5)
-    if not is_personal and text.startswith(("we ", "our ")):  # Where no reader is addressed, these are the authors.
+        is_closing = at > 0.85 * count and not text.startswith("the ")  # as a paper's conclusion is
+        return (stated + 0.3 * bool(_OWN_WORK.search(text))) * max(early, 0.75 * is_closing)
+    if count < _SHORT_TEXT and not is_personal and text.startswith(("we ", "our ")):  # an abstract's authors
         return _BY_THE_AUTHORS * early
-    if count < _MAIL and _PURPOSE.search(text):
+    if count < _SHORT_TEXT and _PURPOSE.search(text):
         return _REQUEST
     defined = content(found["subject"]) if (found := _DEFINES.match(text)) else frozenset()
     if defined & topic and len(defined) <= 4:
@@ -136,10 +140,14 @@ def _flaws(source: Source, place: int) -> float:
     short = list(shortenings(text, 8, HEADLINE_WORDS))
     size = len(text.split())
     too_long = 0 if short or size <= HEADLINE_WORDS else size - HEADLINE_WORDS + 4
-    leans_back = not short and reference_back(keys_of(text)) and not re.search("|".join(_STATEMENTS), plain(text))
+    leans_back = (
+        (not short or place > _LAST_TURN)
+        and reference_back(keys_of(text))
+        and not re.search("|".join(_STATEMENTS), plain(text))
+    )
     return (
         _DOUBT_COST * doubt_in_context(source, place)
-        + _LEANING_COST * bool(leans_back or _UNNAMED.match(text))
+        + _LEANING_COST * bool(leans_back or (place and _UNNAMED.match(text)))
         + _EXTRA_WORD_COST * too_long
         + _MISSING_WORD_COST * max(0, _FULL_STATEMENT - size)
     )

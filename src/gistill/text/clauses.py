@@ -52,6 +52,10 @@ _GREETINGS = word_set("greetings attention all team folks everyone fyi note remi
 _SPEAKING = word_set("I We You The This These Please Attached Here As On In Our There please attached")
 _SUBJECTS = word_set("the a an we our")
 _NOT_IN_A_FACT = word_set("that them these")  # A second fact, or a word for what stood before "showed that".
+_CLAUSE_SUBJECTS = word_set("he she they it the a an his her their")
+_SUBORDINATE = word_set("while although though when as after since")
+_TO_COME = word_set("is are be will would can could may might must only")
+_ON_FILM = re.compile(r"this is the (?:\S+ )?moment")
 _NO_SUBJECTS = word_set("he she they it his her their its these those such both but and which who so please if watch")
 NO_ENDS = FUNCTION_WORDS | PAUSES | REPORTING
 _QUOTE_OPENS, _QUOTE_CLOSES = re.compile(r"(?<![\w.,!?])['\"‘“](?=\S)"), re.compile(r"(?<=\S)['\"’”](?!\w)")
@@ -148,7 +152,15 @@ def starts(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
         )
         after_scene = key == "we" and _IN_THIS_WORK.search(" ".join(before[-5:]))
         after_link = before in (["but"], ["however", ","]) and key not in OPENERS
-        if not at or after_fact or after_scene or after_link or (is_subject and (after_opening or after_label)):
+        after_frame = is_subject and _ON_FILM.fullmatch(" ".join(before))
+        if (
+            not at
+            or after_frame
+            or after_fact
+            or after_scene
+            or after_link
+            or (is_subject and (after_opening or after_label))
+        ):
             yield at
 
 
@@ -203,10 +215,10 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
         is_setting = (
             key in PLACES_AND_TIMES
             and any(word[0].isupper() for word in named)
-            and not (is_verb(words[at - 1]) or keys[at - 2] in AUXILIARIES)
+            and not (is_verb(words[at - 1]) or keys[at - 2] in AUXILIARIES or _is_bare_object(words[at - 2 : at]))
             and "to" not in keys[at + 2 : at + 5]  # "in Rome to visit", "on Monday to Friday"
         )
-        is_clause = key == "and" and not AUXILIARIES.isdisjoint(following[:1])
+        is_clause = (key == "and" and not AUXILIARIES.isdisjoint(following[:1])) or _tells_how(words, keys, at)
         is_in_list = (
             key == ","
             and "," in (keys[at - 2], *following[1:])
@@ -223,6 +235,23 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
     yield len(keys)
 
 
+def _tells_how(words: Sequence[str], keys: Sequence[str], at: int) -> bool:
+    """Whether a clause begins here that tells how or when a thing was done. Of what is to come, it is a condition."""
+    key, following = keys[at], "".join(keys[at + 1 : at + 2])
+    is_manner = key in ("by", "before") and following.endswith("ing")
+    is_time = (
+        key in ("when", "before", "as") and following in _CLAUSE_SUBJECTS and any(map(is_verb, words[at + 2 : at + 7]))
+    )
+    is_done = any(word.islower() and word.endswith("ed") for word in words[:at]) and _TO_COME.isdisjoint(keys[:at])
+    is_compared = key == "as" and not {"as", "such", "same"}.isdisjoint(keys[:at])
+    return (is_manner or is_time) and is_done and not (is_compared or is_verb(words[at - 1]) or keys[at - 1] in SPANS)
+
+
+def _is_bare_object(words: Sequence[str]) -> bool:
+    """As "for use" and "to work", which wait for their place."""
+    return words[0] in ("for", "to") and words[1].islower()
+
+
 def _is_unfinished(keys: Sequence[str]) -> bool:
     """As "is, in fact", "between the firm", "but in Oslo" and "In the plan that we made" are."""
     commas = [at for at, key in enumerate(keys) if key == ","]
@@ -230,6 +259,7 @@ def _is_unfinished(keys: Sequence[str]) -> bool:
     return (
         bool(commas and keys[commas[-1] - 1] in AUXILIARIES)
         or (not PLACES_AND_TIMES.isdisjoint(contrast[:1]) and not any(map(is_verb, contrast)))
+        or (keys[0] in _SUBORDINATE and not commas)
         or ("between" in keys and "and" not in keys[keys.index("between") :])
         or (
             keys[0] in OPENERS - _LINKS
