@@ -51,7 +51,7 @@ WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 _GREETINGS = word_set("greetings attention all team folks everyone fyi note reminder update")
 _SPEAKING = word_set("I We You The This These Please Attached Here As On In Our There please attached")
 _SUBJECTS = word_set("the a an we our")
-_NOT_IN_A_FACT = word_set("that them these")  # A second fact, or a word for what stood before "showed that".
+_NOT_IN_A_FACT = word_set("that them these him")  # A second fact, or a word for what stood before "showed that".
 _CLAUSE_SUBJECTS = word_set("he she they it the a an his her their")
 _SUBORDINATE = word_set("while although though when as after since")
 _TO_COME = word_set("is are be will would can could may might must only")
@@ -209,6 +209,10 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             continue
         if _is_unfinished(keys[:at]) or (key in ("who", "which") and not _ends_indefinite(keys[:at])):
             continue
+        if key in _DASHES and any(dash in _DASHES and word == "that" for dash, word in pairwise(rest)):
+            continue  # "We urge -- with the state -- that ..."
+        if key == "," and list(dropwhile(str.istitle, reversed(words[:at])))[:1] == ["after"]:
+            continue  # "... after Ola, his horse, was withdrawn"
         if key in "([" and not PAUSES.issuperset(list(dropwhile(lambda each: each not in ")]", rest))[1:2]):
             continue  # A name or a phrase goes on after the bracket.
         named = [word for word in following if word != "the"][:1]
@@ -292,7 +296,8 @@ def _is_verb_next(rest: Sequence[str]) -> bool:
 def _goes_on_listing(last: str, following: Sequence[str]) -> bool:
     """As in "a big, red bus" or "Ana, Ben and Li"."""
     first = following[0] if following else ""
-    is_phrase = first.lower() in FUNCTION_WORDS or first.endswith(("ing", "ed")) or not REPORTING.isdisjoint(following)
+    is_participle = first.islower() and first.endswith(("ing", "ed"))
+    is_phrase = first.lower() in FUNCTION_WORDS or is_participle or not REPORTING.isdisjoint(following)
     return not is_phrase and (last.islower() or "and" in following)
 
 
