@@ -174,6 +174,7 @@ def asides(words: Sequence[str], keys: Sequence[str]) -> Iterator[range]:
                 has_subject = keys[0] not in OPENERS or "," in keys[:at]
                 is_early = has_subject and not any(map(is_verb, words[:at]))
                 closings = [place for place in closings if is_early and is_verb(words[place + 1])]
+                closings = [place for place in closings if "-" not in words[place + 1]]  # "red-faced" is no verb.
             inside = keys[at + 1 : closings[0]] if closings else []
             is_needed = inside and keys[at] in "([" and not _is_gloss(words, at, closings[0])
             if keys[at] == "," and "and" in inside and words[at + 1].islower():  # "a cap, scarf and gloves,"
@@ -229,6 +230,7 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             and all(word[0].isupper() for word in (words[at - 1], *following[:1]))
         ) or (key == "," and following[:1] in (["and"], ["or"]) and "," in keys[max(at - 5, 0) : at])
         is_range = key in _DASHES and any(map(str.isdigit, "".join(keys[at - 2 : at])))
+        is_range = is_range or (key == "," and "".join([keys[at - 1], *following[:1]]).isdigit())  # or a date's year
         is_pause = (
             key in PAUSES
             and not (is_in_list or is_range or following[:1] == ["along"] or keys[at - 1] in WEEKDAYS)
@@ -307,6 +309,7 @@ def may_go(kept: Sequence[str], rest: Sequence[str]) -> bool:
     is_afterthought = last_phrase[0] in PAUSES and TAILS.isdisjoint(last_phrase[:2])  # as in ", he claimed"
     # As in "did not die in Rome" and "was the first to win in Rome".
     is_limited = (not NEGATIONS.isdisjoint(kept) or ranks(kept)) and rest[0] not in PAUSES
+    is_limited = is_limited or (rest[0] in PLACES_AND_TIMES and not {"other", "another"}.isdisjoint(rest[:2]))
     return (
         (_CONDITIONS | _CONTRASTS).isdisjoint(rest)
         and (_DOUBTS | NEGATIONS | SAYING).isdisjoint(last_phrase if is_afterthought else ())
