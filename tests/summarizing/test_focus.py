@@ -62,3 +62,32 @@ def test_that_fails_no_other_text():
 
 def test_a_request_that_names_no_topic_gets_the_whole():
     assert "ran aground" in gistill.summarize(FERRY, focus="Summarize the main points").text
+
+
+BRIDGE = """Orrin, a market town in the hills, opened a footbridge over the river on Sunday after a long campaign.
+The footbridge has two steel towers and links the old quarter with the railway.
+Its builder, the Orrin Works Company, received £9 million for the job.
+Children from four schools sang at the opening, and the mayor cut a ribbon.
+However, anglers complain that the new lights frighten the trout at night.
+Two other villages upstream hope to get crossings of their own."""
+
+
+@pytest.mark.parametrize("options", [{}, {"sentences": 1}])
+@pytest.mark.parametrize(
+    ("focus", "place"), [("cost", 2), ("the price", 2), ("How much did it cost?", 2), ("trout", 4)]
+)
+def test_the_answer_comes_without_lines_off_the_topic(focus, place, options):
+    assert gistill.summarize(BRIDGE, focus=focus, **options).text == BRIDGE.split("\n")[place]
+
+
+def test_an_answer_that_leans_back_beats_a_line_on_something_else():
+    text = BRIDGE.replace("Its builder, the Orrin Works Company, received", "They were paid")
+    assert "£9 million" in gistill.summarize(text, focus="cost", sentences=1).text
+
+
+def test_a_heading_tells_the_topic_of_its_sentences():
+    lines = SCHOOL.split("\n")
+    text = (
+        f"# The year\n\n{lines[0]}\n\n## Achievements\n\n{lines[4]}\n\n## Staff\n\n{lines[5]}\n\n## Meals\n\n{lines[7]}"
+    )
+    assert gistill.summarize(text, focus="achievements").text == lines[4]

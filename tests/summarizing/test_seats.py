@@ -184,3 +184,19 @@ def test_a_count_of_the_same_event_is_corrected_in_other_words():
     summary = gistill.summarize(reports, sentences=2).text
     assert "340" in summary
     assert "200" not in summary
+
+
+@pytest.mark.parametrize(
+    ("plan", "change"),
+    [
+        ("We are running a course on first aid for all drivers on 20 March.", "The course is postponed to 9 April."),
+        ("An outside firm will do an audit of our fire doors on Tuesday.", "The audit has been moved to Friday."),
+    ],
+)
+def test_what_has_moved_is_told_before_the_move_and_never_without_it(plan, change):
+    mails = [mail("Ana", 3, f"{plan} Coffee will be served."), mail("Ben", 4, "Thanks, noted."), mail("Ana", 5, change)]
+    assert gistill.summarize("\n".join(mails)).text.split("\n") == [plan, change]
+    assert gistill.summarize("\n".join(mails), sentences=1).text == change
+    assert plan not in gistill.summarize("\n".join(mails[::-1])).text
+    mails[-1] = mail("Ana", 5, f"{change[:-1]}, since {'nobody at all could come and ' * 3}the room is taken.")
+    assert plan not in gistill.summarize("\n".join(mails), max_words=16).text

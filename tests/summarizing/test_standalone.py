@@ -7,7 +7,14 @@ from stories import TOWER
 
 import gistill
 from gistill.summarizing.source import Source
-from gistill.summarizing.standalone import FRAGMENT, antecedent, doubt_of, is_inside_quotation
+from gistill.summarizing.standalone import (
+    FRAGMENT,
+    antecedent,
+    doubt_of,
+    introduction_of,
+    is_inside_quotation,
+    support_of,
+)
 from gistill.text.references_back import reference_back
 from gistill.text.sentences import split_sentences
 from gistill.text.tokens import keys_of
@@ -185,3 +192,46 @@ def test_a_claim_that_is_then_called_false_is_not_given_alone(options):
     text = f"{claim} This is simply false. Vitamin A helps only those who lack it. The tale began in a war."
     summary = gistill.summarize(text, **options).text
     assert claim not in summary or "false" in summary
+
+
+@pytest.mark.parametrize(
+    ("sentence", "leans"),
+    [
+        ("The council will vote on both next week.", True),
+        ("Most members prefer the latter.", True),
+        ("The mayor said that neither would be cheap.", True),
+        ("The council will hear both sides next week.", False),
+        ("Fares rose both in May and in June.", False),
+        ("The tram and the bus were both on time.", False),
+        ("Members heard the former mayor.", False),
+    ],
+)
+def test_a_word_for_one_of_two_leans_back_from_anywhere(sentence, leans):
+    story = Source.of([f"Engineers drew up plans for a tunnel and a bridge. {sentence}"]).story
+    assert (support_of(story, 1)[1] == 0) == leans
+
+
+@pytest.mark.parametrize(
+    ("sentence", "as_subject", "anywhere"),
+    [
+        ("The clinic will treat children too.", ("clinic", 1), ("clinic", 1)),
+        ("The new clinic has forty beds.", ("clinic", 1), ("clinic", 1)),
+        ("Rents have doubled in the village.", None, ("village", 0)),
+        ("Three other villages want the same.", None, ("village", 0)),
+        ("The weather was fine all day.", None, None),
+        ("The government has promised more nurses.", None, None),
+    ],
+)
+def test_a_known_noun_is_traced_to_where_its_own_document_brought_it_in(sentence, as_subject, anywhere):
+    text = f"Skarre, a fishing village, is growing fast. On Monday the government opened a small clinic. {sentence}"
+    for earlier in ([], ["A clinic in a village far away has closed."]):
+        story, shift = Source.of([*earlier, text]).story, len(earlier)
+        found = [introduction_of(story, 2 + shift, wide) for wide in (False, True)]
+        assert found == [each and (each[0], each[1] + shift) for each in (as_subject, anywhere)]
+
+
+@pytest.mark.parametrize("options", [{"abstractive": True}, {"max_words": 45}, {"max_words": 60}])
+def test_a_short_or_rewritten_summary_keeps_the_setting(options):
+    summary = gistill.summarize(Path(__file__).parents[2] / "examples/article.txt", **options).text
+    assert summary.startswith("Velmora")
+    assert "paying us back" not in summary

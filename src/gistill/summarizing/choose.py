@@ -8,8 +8,14 @@ from gistill.summarizing.limits import Limit, count_words
 from gistill.summarizing.lines import SCRAP, Line, Pick, Refusal, Room, Selection
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.seats import Bar, Claim, Seating, fill_seats, seating_of
-from gistill.summarizing.source import Source
-from gistill.summarizing.standalone import FRAGMENT, NO_STATEMENT, doubt_in_context, introduction_of, support_of
+from gistill.summarizing.standalone import (
+    FRAGMENT,
+    NO_STATEMENT,
+    doubt_in_context,
+    introduction_of,
+    is_clear_at_the_start,
+    support_of,
+)
 from gistill.summarizing.task import Task
 
 # How near to the focus a sentence has to be, beside the nearest; and where a limit is there to be filled.
@@ -35,17 +41,22 @@ def choose(task: Task, salience: Salience) -> Choice:
     prose = [place for place, sentence in enumerate(source.story) if sentence.block.kind != "heading"]
     prose = seating.candidates(prose or list(range(len(source.story))), partial(_fits, task))
     fitting = [place for place in prose if _fits(task, place)]
-    line_of = cache(partial(_line, source, seating))
+    line_of = cache(partial(_line, task, salience, seating))
     start = partial(Selection, salience.story, salience.standing, line_of, len(salience.once))
 
-    least = _ON_TOPIC_TO_FILL if task.options.max_words or task.options.max_chars else ON_TOPIC
+    least = _ON_TOPIC_TO_FILL if _has_limit(task) else ON_TOPIC
     on_topic = [place for place in fitting if salience.relevance[place] >= least] if task.options.focus else fitting
     selection = max((start(room).fill(on_topic) for room in _rooms(task)), key=attrgetter("worth"))
     claims: dict[int, Claim] = {}
     if seating.seats:
         earned, selection = selection.picks, start(selection.room)
         claims = fill_seats(selection, seating.seats, set(fitting), earned, task)
+        if "change" in claims.values():  # Only now may the plan be told, which is barred for its old date.
+            plans = [seat for seat in seating.seats if seat.claim == "plan"]
+            claims |= fill_seats(selection, plans, seating.barred, earned, task)
         selection.fill(on_topic)
+    if task.options.focus and not selection.picks:  # An answer that leans back beats a line on something else.
+        selection.fill(on_topic, at_most=1, is_strict=False)
     if task.options.sentences or task.options.ratio == 1:
         selection.fill(fitting).fill(fitting, is_strict=False)
     elif not selection.picks and len(fitting) == len(prose):
@@ -58,6 +69,10 @@ def choose(task: Task, salience: Salience) -> Choice:
         selection = best if _states_something(best) or not selection.picks else selection
     picks = list(selection.picks.values())
     return Choice(picks, selection.judged, selection.refused, selection.room, claims, seating.barred)
+
+
+def _has_limit(task: Task) -> bool:
+    return bool(task.options.max_words or task.options.max_chars)
 
 
 def _fits(task: Task, place: int) -> bool:
@@ -83,9 +98,17 @@ def _states_something(selection: Selection) -> bool:
     return any(line.doubt < (NO_STATEMENT if line.size < SCRAP else FRAGMENT) for line in lines)
 
 
-def _line(source: Source, seating: Seating, place: int) -> Line:
-    story, sentence = source.story, source.story[place]
+def _line(task: Task, salience: Salience, seating: Seating, place: int) -> Line:
+    story, sentence = task.source.story, task.source.story[place]
     if place in seating.barred:  # so that no sentence brings it along
         return Line(sentence.line, place, doubt=1.0)
-    doubt, introduced = doubt_in_context(source, place), introduction_of(story, place)
-    return Line(sentence.line, place, doubt, *support_of(story, place), introduced)
+    words, leans_on = support_of(story, place)
+    # A reader who names a topic, and no limit to fill, wants no line off it that they can do without.
+    leans_off_topic = leans_on is not None and salience.relevance[leans_on] < ON_TOPIC
+    may_open = leans_off_topic and not _has_limit(task) and is_clear_at_the_start(sentence.line)
+    # A limit squeezes out what gives the setting, and among several documents a reader cannot guess it.
+    lacks_setting = bool(task.asked_words or story[-1].document) and not task.options.focus
+    introduced = introduction_of(story, place, anywhere=lacks_setting)
+    if introduced and introduced[1] in seating.barred:
+        introduced = None
+    return Line(sentence.line, place, doubt_in_context(task.source, place), words, leans_on, introduced, may_open)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, pairwise
 
 import numpy as np
 
@@ -21,7 +21,7 @@ _ASKING = frozenset(
         word_set(
             """summarize summarise summary describe explain tell say said discuss discussion talk think thought mention
             happen main general whole overall key point plot story meeting document text article report paper please
-            regarding topic thing setting le la les de des du et el los las y der die das und
+            regarding topic thing setting much le la les de des du et el los las y der die das und
             的 了 和 与 及 在 是 有 对 关于 有关 什么 哪些 怎么 怎样 如何 为什么 是否 吗 呢
             总结 概括 介绍 讨论 内容 主要 情况 方面 问题 文章 会议 请"""
         ),
@@ -33,7 +33,8 @@ _SAME_THING = 0.8  # a nearness at which one term alone shows that the source ha
 # The nearness that some sentence of a short article reaches by chance, and its growth with the log of a vocabulary.
 _BY_CHANCE, _SHORT_ARTICLE, _GROWTH = 0.26, 130, 0.07
 _REACHES = (2, 8, 32)  # sentences to either side
-_CURRENCIES = {"$": "dollars", "£": "dollars", "€": "dollars", "%": "percent"}
+_SIGNS = dict.fromkeys("$£€", ("dollars", "cost")) | {"%": ("percent",)}  # A sum tells a cost without the word.
+_UNDER_A_HEADING = 0.8  # the share of a heading's nearness that its sentences have
 
 
 @dataclass(frozen=True)
@@ -78,15 +79,28 @@ def nearness_to(focus: str, source: Source) -> Nearness:
         words |= dict.fromkeys(map(root_of, keys_of(units[unit])), nearest[unit])
     # Each related word of a sentence is further evidence.
     hits = np.array([1 - np.multiply.reduceat((1 - row**2)[places], starts) for row in near])
+    hits = np.maximum(hits, _UNDER_A_HEADING * hits[:, _headings(source)])
     by_chance = _BY_CHANCE + _GROWTH * max(0.0, np.log(len(units) / _SHORT_ARTICLE))
     return Nearness(
         words_of(focus), words, hits, bool(near.max() < _SAME_THING and np.sqrt(hits.max(1)).mean() < by_chance)
     )
 
 
+def _headings(source: Source) -> list[int]:
+    """The place of each sentence's heading, or its own if it has none. A title is about all, so it tells nothing."""
+    places, heading = [0], None
+    for place, (before, sentence) in enumerate(pairwise(source.story), 1):
+        if sentence.document != before.document:
+            heading = None
+        elif sentence.block.kind == "heading":
+            heading = place
+        places.append(heading or place)
+    return places
+
+
 def _units(text: str) -> list[str]:
     """Words; for Chinese, whole words rather than characters."""
-    words = [word for key in keys_of(text) if is_word(word := _CURRENCIES.get(key, key))]
+    words = [word for key in keys_of(text) for word in _SIGNS.get(key, (key,)) if is_word(word)]
     if text.isascii() or not any(map(is_cjk, words)):
         return words
     return [word.lower() for word in chinese.words(chinese.simplified(text)) if is_word(word)] or words

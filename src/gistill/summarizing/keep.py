@@ -1,7 +1,7 @@
 """The stage that keeps: the best of the drafts that passed the check, added to the summary so far."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from gistill.runtime.protocols import Traits
@@ -9,8 +9,16 @@ from gistill.summarizing.check import Checked
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.lines import Line, Room, best_lines, in_order
 from gistill.summarizing.salience import Salience, expected_rouge
+from gistill.summarizing.seats import seating_of
 from gistill.summarizing.sentence import Sentence
-from gistill.summarizing.standalone import FRAGMENT, LONGEST_QUOTATION, antecedent, doubt_of, is_inside_quotation
+from gistill.summarizing.standalone import (
+    FRAGMENT,
+    LONGEST_QUOTATION,
+    antecedent,
+    doubt_of,
+    introduction_of,
+    is_inside_quotation,
+)
 from gistill.summarizing.task import Task
 from gistill.summarizing.write import Prompt, headline_choices
 from gistill.text.tokens import words_of
@@ -118,7 +126,24 @@ def _best_lines(task: Task, salience: Salience, _: Traits, drafts: Sequence[Chec
             if verdict.original and (line := _line_for(task, draft, number, verdict.original.number + number / 100)):
                 lines.setdefault(line.text, line)
     room = Room.of(task, task.wanted_words)
-    return [line.text for line in in_order(best_lines(list(lines.values()), salience, room))] if lines else []
+    offered = _with_introductions(list(lines.values()), task, salience)
+    return [line.text for line in in_order(best_lines(offered, salience, room))] if lines else []
+
+
+def _with_introductions(lines: list[Line], task: Task, salience: Salience) -> list[Line]:
+    """A line like "The station has" needs one that names the station: a written one, or else the source's own."""
+    story, barred = task.source.story, seating_of(task, salience).barred
+    places = {sentence.number: place for place, sentence in enumerate(story)}
+    for number, line in enumerate(lines.copy()):
+        found = introduction_of(story, places.get(int(line.place), 0))
+        if found and found[0] in line.content and found[1] not in barred:
+            noun, first = found[0], story[found[1]]
+            naming = (at for at, each in enumerate(lines) if int(each.place) == first.number and noun in each.content)
+            if (at := next(naming, len(lines))) == len(lines):
+                leans_on = antecedent(task.source.texts, first.number)
+                lines.append(Line(first.line, first.number, doubt_of(first.speech), leans_on))
+            lines[number] = replace(line, introduced=(noun, at))
+    return lines
 
 
 def _unused(sentences: Sequence[Sentence], lines: Sequence[str]) -> list[Sentence]:

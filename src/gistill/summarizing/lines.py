@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
-from operator import attrgetter
+from operator import attrgetter, mul
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -37,7 +37,8 @@ class Line:
     doubt: float = 0.0  # the share of its gain that it loses for being hard to read alone
     antecedent: frozenset[str] = frozenset()  # a line with one of these words before it makes its pronoun clear
     leans_on: int | None = None  # and so does the line of this place, which is also its number
-    introduced: tuple[str, int] | None = None  # the noun after its opening "The", and the line that first names it
+    introduced: tuple[str, int] | None = None  # a noun that it takes as known, and the line that makes it known
+    may_open: bool = False  # it needs nothing before it as a summary's first line
 
     @cached_property
     def words(self) -> list[str]:
@@ -63,7 +64,7 @@ class Line:
         if self.leans_on is None and not self.antecedent:
             return True
         if before is None:
-            return False
+            return self.may_open
         shares_subject = self.antecedent & before.content or (self.antecedent and self.antecedent == before.antecedent)
         return before.place == self.leans_on or bool(shares_subject)
 
@@ -152,7 +153,8 @@ class Selection:
                 gains = [*(self.offers.gain(each, self.unsaid) for each in together[:-1]), gain]
                 rate = min(self._rate(together, gains), self._rate([number], [gain]))
                 if not waiting or (-rate, number) <= waiting[0]:
-                    return together, sum(gains)
+                    # What comes along adds only as far as it is on the focus.
+                    return together, gain + sum(map(mul, gains, (self.standing[each] for each in together[:-1])))
             heapq.heappush(waiting, (-rate, number))
         return None
 
@@ -207,7 +209,7 @@ class Selection:
             return "repeats"
         if is_strict and not self._reads_on(lines):
             return "leans back"
-        is_padding = room.is_filled and lines[-1].size < SCRAP and lines[-1].doubt >= FRAGMENT
+        is_padding = lines[-1].size < SCRAP and lines[-1].doubt >= FRAGMENT
         is_doubtful = is_padding or max(line.doubt for line in lines) >= NO_STATEMENT
         if is_strict and is_doubtful and (self._least_doubt < FRAGMENT or len(lines) > 1):
             return "reads badly"

@@ -18,7 +18,7 @@ from gistill.text.english import (
     looks_finite,
     word_set,
 )
-from gistill.text.patterns import Pattern
+from gistill.text.patterns import Lazy, Pattern
 from gistill.text.quotes import Enclosures, enclosures
 from gistill.text.references_back import reference_back
 from gistill.text.speech import false_starts
@@ -71,10 +71,19 @@ _GOING_ON = word_set("but because cause 'cause or which that 但 因 而")
 _LEANING_TURN, _ROW_DOUBT = 0.25, 0.2
 _FALSE_START, _IN_MID_SENTENCE = 0.05, 0.08
 _LOWER_CASE_WORD = re.compile(r"[a-z-]+ ")
+_KNOWN_NOUN = Lazy(
+    r"\bthe (?:[a-z]+ )??([a-z]+)(?=[,.;'’]| (?:is|are|was|were|has|have|had|will|would|and|in|on|at|[a-z]+ed)\b)"
+    r"|\b[Oo]ther ([a-z]+)s\b"
+)
+_NAMED_SUBJECT = Lazy(r"(?:Its|His|Her|Their)(?: [a-z]+){1,2}, (?:the )?[A-Z]")
+_CONTRAST = Lazy(r"(?:But|However|Meanwhile|Yet)\b")
+_OF_TWO = word_set("both neither latter former")
+_PAIRING = word_set("and or nor two pair couple")
+_AFTER_A_PRONOUN = word_set("in on at by for before after within next this last")
 _MARKS = frozenset("\"'()[]《》【】")
 _NOTHING_ENCLOSED = Enclosures([], [], [])
 LONGEST_QUOTATION = 6
-_FARTHEST_ANTECEDENT = 5
+_FARTHEST_ANTECEDENT, _FARTHEST_INTRODUCTION = 5, 8
 
 
 def doubt_of(text: str, is_cased: bool = True, is_speech: bool = False) -> float:
@@ -85,8 +94,9 @@ def doubt_of(text: str, is_cased: bool = True, is_speech: bool = False) -> float
         return 1.0
     found, is_whole, is_chinese = _enclosures(text, keys), is_closed(text), any(map(is_cjk, words))
     size = len(words) / (1.5 if is_chinese else 1)
-    signs = [
+    signs: list[tuple[float, object]] = [
         (FRAGMENT, found.unclosed or found.unopened),
+        (FRAGMENT, found.unopened and size < 8),  # the tail of a quotation
         (FRAGMENT, "?" in keys[-2:]),
         (FRAGMENT, "://" in text or "www." in text or ("@" in present and "." in text.partition("@")[2][:-1])),
         (FRAGMENT, size < 6),
@@ -187,18 +197,50 @@ def support_of(story: Sequence[Sentence], place: int) -> tuple[frozenset[str], i
     return words, None if anchor is None else first + anchor
 
 
-def introduction_of(story: Sequence[Sentence], place: int) -> tuple[str, int] | None:
-    """For a sentence that opens like "The station has", that noun and the text's first sentence, if that names it."""
-    sentence, opening = story[place], int(story[0].block.kind == "heading")
-    keys = sentence.keys
-    if place <= opening or keys[0] != "the" or len(keys) < 4 or story[opening].document != sentence.document:
+def introduction_of(story: Sequence[Sentence], place: int, anywhere: bool = False) -> tuple[str, int] | None:
+    """A noun that a sentence takes as known, and the sentence that made it known.
+
+    It is the subject, as in "The station has", or stands `anywhere`, as in "in the town" and "two other towns".
+    """
+    sentence = story[place]
+    opening = bisect_left(story, sentence.document, key=attrgetter("document"))
+    opening += story[opening].block.kind == "heading"
+    if place <= opening or sentence.speaker:
         return None
-    is_bare = (
-        sentence.text[4:5].islower()
-        and keys[1] not in FUNCTION_WORDS
-        and (looks_finite(keys[2]) or keys[2] in (",", "'s"))
-    )
-    return (keys[1], opening) if is_bare and keys[1] in story[opening].keys else None
+    subject = _subject_noun(sentence)
+    if subject and subject == sentence.keys[1] and subject in story[opening].keys:
+        return subject, opening
+    earlier = [opening, *range(max(place - _FARTHEST_INTRODUCTION, opening + 1), place)]
+    others = list(map("".join, _KNOWN_NOUN.findall(sentence.text))) if anywhere else []
+    for noun in filter(None, [subject, *others]):
+        first = next((at for at in earlier if noun in story[at].keys), None)
+        if first is not None and noun not in FUNCTION_WORDS and _introduces(story[first], noun):
+            return noun, first
+    return None
+
+
+def _subject_noun(sentence: Sentence) -> str:
+    """The last of up to two small words between an opening "The" and the verb."""
+    if sentence.keys[0] == "the" and sentence.text[4:5].islower():
+        for noun, following in pairwise(sentence.keys[1:4]):
+            if noun in FUNCTION_WORDS:
+                break
+            if looks_finite(following) or following in (",", "'s"):
+                return noun
+    return ""
+
+
+def _introduces(sentence: Sentence, noun: str) -> bool:
+    """As "a port town", "the province's last plant" and "the Harbour Trust" do."""
+    phrase = reversed(sentence.keys[: sentence.keys.index(noun)])
+    determiner = next((key for key in phrase if key in FUNCTION_WORDS or key in _PAUSES), "")
+    return sentence.is_prose and (determiner in ("a", "an", "'s") or f" {noun.title()}" in sentence.text)
+
+
+def is_clear_at_the_start(text: str) -> bool:
+    """It leans back only by a "However", or names who "Its owner" is. After another line it could still mislead."""
+    link = _CONTRAST.match(text)
+    return bool(_NAMED_SUBJECT.match(text) or (link and not _reference(keys_of(text[link.end() :]))))
 
 
 def antecedent(sentences: Sequence[str], number: int) -> frozenset[str]:
@@ -210,12 +252,25 @@ def antecedent(sentences: Sequence[str], number: int) -> frozenset[str]:
 
 def _support(sentences: Sequence[list[str]]) -> tuple[frozenset[str], int | None]:
     """For the last of these. "He" leans on whoever was last named; "This" and "However" on the sentence before."""
-    kind = reference_back(sentences[-1]) if len(sentences) > 1 else None
+    kind = _reference(sentences[-1]) if len(sentences) > 1 else None
     if kind != "person":
         return frozenset(), len(sentences) - 2 if kind else None
     earlier = range(len(sentences) - 2, -1, -1)
     anchor = next((at for at in earlier if reference_back(sentences[at]) != "person"), earlier[0])
     return _subject(list(filter(is_word, sentences[anchor]))), anchor
+
+
+def _reference(keys: list[str]) -> str | None:
+    """By its opening, or by a later "both" or "the latter" that has no noun, and no pair before it to stand for."""
+    if (kind := reference_back(keys)) or _OF_TWO.isdisjoint(keys):
+        return kind
+    at = next(at for at, key in enumerate(keys) if key in _OF_TWO)
+    before, after = keys[:at], keys[at + 1 :] or ["."]
+    if not _PAIRING.isdisjoint(before):
+        return None
+    ends_phrase = not is_word(after[0]) and after[0] not in "-\"'"
+    goes_on = after[0] in AUXILIARIES or (after[0] in _AFTER_A_PRONOUN and _PAIRING.isdisjoint(after))
+    return "thing" if keys[at] == "latter" or ends_phrase or goes_on else None
 
 
 def _subject(words: list[str]) -> frozenset[str]:

@@ -31,6 +31,7 @@ _CLAIMS = {
     "decision": "the decision in which the meeting ends",
     "proposal": "the proposal that the meeting accepts",
     "change": "the latest change of plan",
+    "plan": "the plan that was changed",
     "last mail": "the thread's last word",
     "latest": "a correction of an earlier report",
     "language": "a line for its language's part of the text",

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from gistill.summarizing.seats.accounts import Account
 from gistill.summarizing.seats.seating import Bar, Seat, Seating
-from gistill.summarizing.seats.wording import Statement
-from gistill.text.dates import MONTH, WEEKDAY
+from gistill.summarizing.seats.wording import Statement, content
+from gistill.text.dates import CALENDAR_WORDS, MONTH, WEEKDAY
 from gistill.text.patterns import Lazy
 
 CHANGE = Lazy(
@@ -34,6 +34,7 @@ _WHEN = Lazy(
     rf"\b(?:{WEEKDAY}|\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}|{MONTH} \d\d?|\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d)\b"
     r"|\d\d?月\d\d?[日号]|(?:周|星期)[一二三四五六日天]|[\d一二两三四五六七八九十]+点"
 )
+_NEW_THING = Lazy(r"\b(?:an?|our)(?: [\w-]+){1,4}")
 _LEFT = Lazy(r"(?:\bfrom|\bnot(?: on| at)?|instead of|rather than|原定于?|由|从|而不是)\s?(?:\w+day,? )?$")
 
 
@@ -79,6 +80,18 @@ def change_of_plan(changes: list[Statement], said: list[Statement], earlier: Seq
         if each.content & about and any(_kind(time) in kinds for time in _times(each) - times)
     }
     return Seating(seats, barred)
+
+
+def plan_of(seating: Seating, accounts: Sequence[Account]) -> Seating:
+    """The statement of what has moved has a seat in spite of its old date, where the move is printed after it."""
+    changes = [place for seat in seating.seats if seat.claim == "change" for place in seat.places]
+    said = (each.content for account in accounts for each in account.statements if each.place in changes)
+    about = frozenset().union(*said) - content(" ".join(CALENDAR_WORDS))
+    naming = [each for each in accounts[0].statements if each.content & about]
+    if not (naming and naming[0].place in seating.barred and naming[0].place < min(changes)):
+        return Seating()
+    is_needed = len(naming) == 1 or about & content(" ".join(_NEW_THING.findall(naming[0].text)))
+    return Seating([Seat("plan", [naming[0].place])] if is_needed else [])
 
 
 def _tells(statement: Statement) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Claim = Literal["decision", "proposal", "change", "last mail", "latest", "language", "aim", "method", "finding"]
+Claim = Literal["decision", "proposal", "change", "plan", "last mail", "latest", "language", "aim", "method", "finding"]
 Bar = Literal["superseded", "back matter"]
 
 

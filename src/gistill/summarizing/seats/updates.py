@@ -8,7 +8,7 @@ import numpy as np
 from gistill.summarizing.lines import LINE_COST
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.seats.accounts import Account, accounts_of
-from gistill.summarizing.seats.changes import CHANGE, change_of_plan, last_word
+from gistill.summarizing.seats.changes import CHANGE, change_of_plan, last_word, plan_of
 from gistill.summarizing.seats.disputes import Dispute, disputes_in
 from gistill.summarizing.seats.seating import Bar, Seat, Seating
 from gistill.summarizing.source import Source
@@ -27,7 +27,8 @@ def updates(source: Source, salience: Salience, lines: int) -> Seating:
     worth = offers.gains(salience.nothing_said) * salience.standing / (np.array(offers.sizes) + LINE_COST)
     ranks = np.argsort(-worth).tolist()
     disputes = disputes_in(accounts, set(ranks[: max(_FEWEST_THAT_MATTER, 4 * lines)]))
-    return seating + _settled(disputes, {place: rank for rank, place in enumerate(ranks)}, lines)
+    settled = _settled(disputes, {place: rank for rank, place in enumerate(ranks)}, lines)
+    return seating + settled + plan_of(seating, [*related, latest])
 
 
 def _change(latest: Account, earlier: Sequence[Account]) -> Seating:
