@@ -1,15 +1,13 @@
 """Figures for docs/measurements.md: each system with default settings, beside its baseline on the same test texts.
 
-    python benchmarks/quality.py DATA [news papers topics chinese bart bart-time] [--quick]
+    python benchmarks/quality.py DATA [news papers topics chinese] [--quick]
 
-DATA is the folder of corpora that it describes. `topics` needs `pip install sumy`; `bart`, the hub extra.
+DATA is the folder of corpora that it describes. `topics` needs `pip install sumy`.
 """
 
 import argparse
 import sys
-import time
 from collections.abc import Sequence
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -20,7 +18,6 @@ from gistill import Summarizer
 from gistill.evaluation import Evaluation
 from gistill.evaluation.diagnostics import diagnose
 from gistill.files import Pair, open_corpus
-from gistill.summarizing.limits import Limit
 from gistill.text.sentences import split_sentences
 from gistill.text.tokens import words_of
 
@@ -112,43 +109,8 @@ def chinese(data: Path) -> None:
         report(f"{corpus} {split}", pairs, {"zh": write(Summarizer.load("zh"), pairs)}, tokens="characters", lead=20)
 
 
-def shortened_to(summaries: Sequence[str], mean_words: float) -> list[str]:
-    """Drop last sentences, under the one word limit that brings the mean length closest to this."""
-    options = ([Limit(words=limit).fit(text) for text in summaries] for limit in range(20, 140))
-    return min(options, key=lambda texts: abs(fmean(len(text.split()) for text in texts) - mean_words))
-
-
-def bart(data: Path) -> None:
-    """The test split starts with CNN stories and ends with Daily Mail ones, whose summaries are longer."""
-    stories, summarizer = load(data / "cnndm-cased"), Summarizer.load("bart")
-    # A story that fits the window has the same drafts either way, so they are written once.
-    writer = summarizer.models.named
-    drafts = cache(lambda text, write=writer.write: write([text])[0])
-    object.__setattr__(writer, "write", lambda texts, **_: list(map(drafts, texts)))
-    halves = {"the first 150": stories[:150], "the last 150": stories[-150:]}
-    for name, pairs in (halves | {"both": stories[:150] + stories[-150:]}).items():
-        kept, plain = write(summarizer, pairs), write(summarizer, pairs, plain=True)
-        as_long = shortened_to(plain, fmean(len(text.split()) for text in kept))
-        result = report(f"cnndm-cased, {name}", pairs, {"bart": kept, "bart --plain": plain, "plain, as long": as_long})
-        compare(result, "bart", "bart --plain")
-        compare(result, "bart", "plain, as long")
-
-
-def bart_time(data: Path) -> None:
-    pairs, summarizer = load(data / "cnndm-cased", limit=11), Summarizer.load("bart")
-    write(summarizer, pairs[:1])
-    seconds = {False: 0.0, True: 0.0}
-    for number, pair in enumerate(pairs[1:]):
-        for plain in sorted(seconds, reverse=bool(number % 2)):
-            began = time.perf_counter()
-            write(summarizer, [pair], plain=plain)
-            seconds[plain] += time.perf_counter() - began
-    each = seconds[True] / len(pairs[1:])
-    print(f"bart takes {seconds[False] / seconds[True]:.3f} times the {each:.1f} s a story of bart --plain")
-
-
 def main() -> None:
-    parts = {part.__name__.replace("_", "-"): part for part in (news, papers, topics, chinese, bart, bart_time)}
+    parts = {part.__name__: part for part in (news, papers, topics, chinese)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART")

@@ -1,9 +1,9 @@
 """The writers' figures in docs/measurements.md.
 
-    python benchmarks/writers.py DATA news headlines speed
+    python benchmarks/writers.py DATA news headlines speed bart
     python benchmarks/writers.py DATA dialogues --models runs/whole runs/no-additions
 
-DATA is the folder of corpora that it describes. `speed` needs the hub extra. What is written goes into
+DATA is the folder of corpora that it describes. `speed` and `bart` need the hub extra. What is written goes into
 `--out`, beside its source, to be read: ROUGE does not see a false sentence.
 """
 
@@ -67,6 +67,22 @@ def speed(arguments: argparse.Namespace) -> None:
         print(f"{name}: {seconds[name]:.2f} s a story, {seconds['bart --plain'] / seconds[name]:.1f} times as fast")
 
 
+def bart(arguments: argparse.Namespace) -> None:
+    """`--model bart` beside `--plain`, on the first `--stories` of those of `news`. The two take turns to go first."""
+    pairs, summarizer = drawn(arguments, "cnndm-cased", 300)[: arguments.stories], Summarizer.load("bart", threads=1)
+    ways: dict[str, dict[str, bool]] = {"bart": {}, "bart --plain": {"plain": True}}
+    systems: dict[str, list[str]] = {name: [] for name in ways}
+    seconds = dict.fromkeys(ways, 0.0)
+    summarizer.summarize(pairs[0].document[:500])
+    for number, pair in enumerate(pairs):
+        for name in sorted(ways, reverse=not number % 2):
+            began = time.process_time()
+            systems[name] += write(summarizer, [pair], **ways[name])
+            seconds[name] += time.process_time() - began
+    compare(report("cnndm-cased", pairs, systems, lead=3), "bart", "bart --plain")
+    print(f"bart takes {seconds['bart'] / seconds['bart --plain']:.2f} times the CPU time of bart --plain")
+
+
 def untrained(folder: Path) -> Path:
     from gistill.runtime.base import open_base
     from gistill.runtime.live import Model
@@ -92,12 +108,13 @@ def dialogues(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (news, headlines, speed, dialogues)}
+    parts = {part.__name__: part for part in (news, headlines, speed, bart, dialogues)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--models", nargs="+", default=["base"])
     parser.add_argument("--plain", action="store_true", help="the top beam, unchecked")
+    parser.add_argument("--stories", type=int, default=300, help="for bart, which takes 7 s of CPU time for each")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--split", default="test")
     parser.add_argument("--out", type=Path, default=Path("runs/written"))
