@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from study import Row, Run, Study, new_parser, run_command
-from table import publish
+from table import LEAD, publish
 
 import gistill
 from gistill.files import Pairs, open_corpus
@@ -23,6 +23,8 @@ WITH_BEAM = {
 }
 GREEDY = {"seq2seq-attention": (29.8, 18.2, 27.6), "mls": (31.2, 19.4, 28.8)}
 BUILDS_ON = {"seq2seq-attention": "seq2seq", "transformer": "seq2seq-attention", "mls": "seq2seq-attention"}
+# A row sees no pair twice, so the Transformer is better off without dropout.
+TUNED = {"transformer": {"model.dropout": 0, "model.word_dropout": 0}}
 
 
 def cleaned(study: Study) -> dict[str, Pairs]:
@@ -43,6 +45,7 @@ def main() -> None:
     parser.add_argument("--size", choices=["small", "paper"], default="small")
     parser.add_argument("--steps", type=int, default=3_000, help="of each row (default: %(default)s)")
     parser.add_argument("--vectors", help="starting embeddings: a word2vec text file, or a hub model")
+    parser.add_argument("--only", choices=WITH_BEAM, help="that preset's rows alone, beside the lead")
     arguments = parser.parse_args()
     study = Study(arguments, arguments.more, "characters")
     shared = {
@@ -66,9 +69,11 @@ def main() -> None:
     greedy, beam = ({"plain": True, "beam": width} for width in (1, 10))
     rows = []
     for preset, published in WITH_BEAM.items():
-        runs = run(preset, preset, {})
-        rows.append(Row(preset, runs, beam, over=BUILDS_ON.get(preset), paper=published))
+        runs = run(preset, preset, TUNED.get(preset, {}))
+        rows.append(Row(preset, runs, beam, over=LEAD if arguments.only else BUILDS_ON.get(preset), paper=published))
         rows.append(Row(f"{preset}, greedy", runs, greedy, over=preset, paper=GREEDY.get(preset)))
+    if arguments.only:
+        return publish(study, [row for row in rows if row.runs[0].name == arguments.only])
     rows += [
         Row("mls, another seed", run("mls-again", "mls", {}, seed=2), beam, over="mls"),
         Row("mls, cleaned pairs", run("mls-cleaned", "mls", {}, data=lambda: cleaned(study)), beam, over="mls"),

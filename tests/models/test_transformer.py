@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-from gistill.models.blocks import SelfAttentionBlock
+from gistill.models.blocks import RelativeBias, SelfAttentionBlock
 from gistill.models.transformer_decoder import DecoderBlock
 from gistill.settings import ModelSettings
 
@@ -53,3 +53,11 @@ def test_a_decoder_block():
     ours, _, _ = block(target, block.own.project(target)[:, :, :, :0], block.cross.project(source), MASK)
     later = nn.Transformer.generate_square_subsequent_mask(5)
     torch.testing.assert_close(ours, layer(target, source, tgt_mask=later, memory_key_padding_mask=~MASK))
+
+
+def test_the_relative_bias_is_that_of_each_distance_however_many_queries_there_are():
+    bias = scrambled(RelativeBias(HEADS, reach=2))
+    rows = [[bias.by_distance[:, max(-2, min(2, key - query)) + 2] for key in range(7)] for query in range(7)]
+    literal = torch.stack([torch.stack(row, dim=1) for row in rows], dim=1)
+    for queries in (7, 1):
+        torch.testing.assert_close(bias(queries, 7), literal[:, -queries:])

@@ -6,6 +6,8 @@ from torch import Tensor, nn
 from gistill.models.dropout import Dropout
 from gistill.settings import ModelSettings
 
+_NEIGHBOUR_BIAS = 6.0
+
 
 def sinusoids(start: int, length: int, size: int, device: torch.device) -> Tensor:
     """The Transformer's position signal, [length, size]."""
@@ -14,12 +16,35 @@ def sinusoids(start: int, length: int, size: int, device: torch.device) -> Tenso
     return torch.cat([angles.sin(), angles.cos()], dim=1)[:, :size]
 
 
-class MultiHeadAttention(nn.Module):
-    """With `rectified`, Q, K and V pass through a ReLU (MLS Eq. 10-12)."""
+class RelativeBias(nn.Module):
+    """Each head's liking for the token at each distance, up to `reach` either way (Raffel et al., 2020).
 
-    def __init__(self, size: int, source_size: int, settings: ModelSettings, rectified: bool = False) -> None:
+    From sinusoids alone, a small corpus never teaches a head to look at a neighbour, which copying a phrase needs.
+    So three heads of four start out doing that.
+    """
+
+    def __init__(self, heads: int, reach: int) -> None:
+        super().__init__()
+        self.reach = reach
+        looked_at = torch.tensor([-1, -2, 1, reach + 1]).repeat(heads)[:heads, None]
+        self.by_distance = nn.Parameter(_NEIGHBOUR_BIAS * (looked_at == torch.arange(-reach, reach + 1)))
+
+    def forward(self, queries: int, keys: int) -> Tensor:
+        """[heads, queries, keys], where the queries are the last of the keys."""
+        places = torch.arange(keys, device=self.by_distance.device)
+        distances = (places - places[keys - queries :, None]).clamp(-self.reach, self.reach)
+        return self.by_distance.index_select(1, (distances + self.reach).flatten()).view(-1, queries, keys)
+
+
+class MultiHeadAttention(nn.Module):
+    """With `rectified`, Q, K and V pass through a ReLU (MLS Eq. 10-12). Only self-attention can have a `reach`."""
+
+    def __init__(
+        self, size: int, source_size: int, settings: ModelSettings, rectified: bool = False, reach: int = 0
+    ) -> None:
         super().__init__()
         self.heads = settings.heads
+        self.relative = RelativeBias(settings.heads, reach) if reach else None
         inner = settings.heads * settings.head_size
         self.queries = nn.Linear(size, inner)
         self.keys_and_values = nn.Linear(source_size, 2 * inner)
@@ -39,6 +64,8 @@ class MultiHeadAttention(nn.Module):
         queries = self.activation(self.queries(states)).view(*states.shape[:2], self.heads, -1).transpose(1, 2)
         keys, values = projected.unbind(1)
         scores = (queries * queries.shape[-1] ** -0.5) @ keys.transpose(2, 3)
+        if self.relative:
+            scores = scores + self.relative(states.shape[1], keys.shape[2])
         weights = scores.float().masked_fill(~visible, -torch.inf).softmax(-1)
         return self.output((weights @ values).transpose(1, 2).flatten(2)), weights
 
@@ -69,7 +96,7 @@ class FeedForward(nn.Module):
 class SelfAttentionBlock(nn.Module):
     def __init__(self, size: int, settings: ModelSettings, rectified: bool) -> None:
         super().__init__()
-        self.attention = MultiHeadAttention(size, size, settings, rectified)
+        self.attention = MultiHeadAttention(size, size, settings, rectified, settings.relative)
         self.residual = Residual(size, settings.dropout)
         self.feed_forward = FeedForward(size, settings)
 

@@ -1,6 +1,7 @@
 """One contract for every architecture: `encode`, then `step` by step or `teacher_force` all at once."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -88,6 +89,17 @@ class Network(nn.Module):
         self.trail = TrailReader(size, settings.embedding) if settings.trail else None
         self.decoder: Decoder = DECODERS[settings.decoder](settings)
         self.output = Output(self.decoder.feature_size, vocabulary.generated, settings)
+        if settings.tied and settings.encoder == settings.decoder == "transformer":
+            self._pass_words_through()
+
+    def _pass_words_through(self) -> None:
+        """Start so that the word attended to is the word predicted, as a small corpus cannot teach it word by word."""
+        network: Any = self
+        path = [network.encoder.input[0].weight, network.decoder.input[0].weight, network.output.narrow.weight]
+        for block in network.decoder.blocks:
+            path += [block.cross.keys_and_values.weight.chunk(2)[1], block.cross.output.weight]
+        for matrix in path:
+            nn.init.eye_(matrix.detach())
 
     @property
     def device(self) -> torch.device:

@@ -22,7 +22,7 @@ class DecoderBlock(nn.Module):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
         size = settings.decoder_hidden
-        self.own = MultiHeadAttention(size, size, settings)
+        self.own = MultiHeadAttention(size, size, settings, reach=settings.relative)
         self.after_own = Residual(size, settings.dropout)
         self.cross = MultiHeadAttention(size, 2 * settings.encoder_hidden, settings)
         self.after_cross = Residual(size, settings.dropout)
