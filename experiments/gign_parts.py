@@ -5,10 +5,10 @@ python experiments/gign_parts.py data/dialogsum --out runs/gign-parts
 
 from typing import Any
 
-from study import Row, Run, Study, new_parser, run_command
+from study import WITH_ADAM, Row, Run, Study, new_parser, run_command
 from table import LEAD, publish
 
-SHARED = {
+SHARED = WITH_ADAM | {
     "model.source_tokens": 400,
     "training.batch_size": 64,
     "training.validation_pairs": 16,  # the last weights are scored, so validation only shows progress

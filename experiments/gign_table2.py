@@ -9,7 +9,7 @@ Repeat the command to go on after a stop, or in a second terminal to use another
 
 from typing import Any
 
-from study import Row, Run, Study, new_parser, run_command
+from study import WITH_ADAM, Row, Run, Study, new_parser, run_command
 from table import publish
 
 LEAD_3 = (40.34, 17.70, 36.57)
@@ -27,6 +27,7 @@ def main() -> None:
     arguments = parser.parse_args()
     study = Study(arguments)
     as_published = {"model.source_tokens": 400, "search.plain": True, "search.beam": 5}
+    as_published |= WITH_ADAM if arguments.size == "small" else {}
 
     def from_scratch(name: str, settings: dict[str, Any]) -> Run:
         given = {"preset": "pgn", "size": arguments.size, "steps": arguments.trunk_steps}

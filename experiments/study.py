@@ -33,6 +33,14 @@ from gistill.training.data import sample
 
 _PROBED_PAIRS = 128
 MEASURES = ("rouge1", "rouge2", "rougeLsum")
+# The GIGN tables compare models under Adam, as the paper does, and not under the default recipe.
+WITH_ADAM = {
+    "model.dropout": 0.15,
+    "training.batch_size": 16,
+    "training.muon": False,
+    "training.learning_rate": 3e-3,
+    "training.weight_decay": 0.05,
+}
 Scores = tuple[float, float, float]
 
 
@@ -102,7 +110,7 @@ class Study:
         self.training = {arguments.corpus: self.splits["train"]} | {path: corpora[path]["train"] for path in corpora}
         self.data = self.with_training(self.training.values())
         # What is scored, and how many seeds, may change from one command to the next. What is trained may not.
-        free = ("out", "scores", "jobs", "device", "split", "limit", "seeds", "corpus", "more")
+        free = ("out", "scores", "jobs", "device", "split", "limit", "seeds", "only", "corpus", "more")
         plan = {name: value for name, value in vars(arguments).items() if name not in free}
         for folder in (self.out, self.scores):
             self._check_plan(folder, plan | {"data": [pairs.fingerprint for pairs in self.training.values()]})

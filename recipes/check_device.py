@@ -42,7 +42,7 @@ def _pairs(corpus: Path, count: int) -> list[tuple[str, str]]:
 def trains(preset: str, size: str, data: Path, out: Path, device: str) -> None:
     """Through every phase of the loss, to a model that also runs on a CPU."""
     pairs = _pairs(data / ("dialogsum" if preset in ("gign", "pgn") else "csl"), 200)
-    settings = BRIEF | {"loss.rl_from": 0.6}
+    settings = BRIEF | ({"loss.rl": 0.9, "loss.rl_from": 0.6} if preset == "gign" else {})
     gistill.train(pairs, out, preset=preset, size=size, settings=settings, steps=5, device=device, quiet=True)
     for place in (device, "cpu"):
         assert gistill.Summarizer.load(out, place).summarize(pairs[0][0], beam=2).text

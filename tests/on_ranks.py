@@ -82,6 +82,7 @@ def gradients_of_an_epoch(out, batch_size):
     """Through every phase, at weights that hardly move. 35 pairs make two whole steps, and one that rank 1 sits out."""
     settings = tiny.NO_DROPOUT | {
         "loss.coverage_from": 0.3,
+        "loss.rl": 0.9,
         "loss.rl_from": 0.6,
         "training.batch_size": batch_size,
         "training.accumulate": 2,

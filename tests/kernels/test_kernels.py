@@ -58,6 +58,19 @@ def test_target_logits_and_their_normalizer_equal_the_plain_ones(rows, words, si
     assert_logits_are_plain(rows, words, size, scale)
 
 
+def test_in_bfloat16_the_likelihood_and_its_gradient_are_near_those_of_float32():
+    torch.manual_seed(0)
+    inputs = [tensor.requires_grad_() for tensor in (torch.randn(300, 16), torch.randn(9_000, 16), torch.randn(9_000))]
+    targets = torch.randint(9_000, (300,))
+    with torch.autocast("cpu", torch.bfloat16):
+        logits, normalizer = target_logits(*inputs, targets)
+    found = normalizer - logits
+    expected = torch.nn.functional.cross_entropy(torch.nn.functional.linear(*inputs), targets, reduction="none")
+    assert 0 < (found - expected).abs().max() < 0.15
+    for one, other in zip(*(torch.autograd.grad(loss.sum(), inputs) for loss in (found, expected)), strict=True):
+        assert (one - other).norm() < 0.03 * other.norm()
+
+
 def test_a_vocabulary_of_several_slices_gives_the_same():
     assert_logits_are_plain(300, 9_000, 4, 3)
 

@@ -44,7 +44,7 @@ def test_a_batch_equals_its_rows_alone(preset, size, changes):
 @pytest.mark.parametrize("preset", ["gign", "mls"])
 @pytest.mark.parametrize(("gate", "bfloat16"), [(-200, False), (200, False), (0, True)])
 def test_loss_and_gradients_stay_finite(preset, gate, bfloat16):
-    model = tiny.model(preset)
+    model = tiny.model(preset, changes={"loss.rl": 0.9})
     model.network.output.gate.bias.data.fill_(gate)
     batch = tiny.batch(model, [*tiny.letter_pairs(), (["x"], ["x", "a"])])
     losses = accumulate_gradient(model, [batch], loss_weights(model.settings.loss, progress=1.0), bfloat16)

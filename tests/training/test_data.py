@@ -32,9 +32,11 @@ def test_an_epoch_holds_every_pair_once(count, size, epoch):
 
 
 def test_batches_need_little_padding():
-    lengths = np.random.default_rng(0).integers(50, 800, 2000)
-    order = BatchOrder(np.arange(2000), lengths, 16, seed=0)
-    assert sum(lengths[order[step]].max() * len(order[step]) for step in range(order.per_epoch)) < 1.05 * lengths.sum()
+    sources, summaries = np.random.default_rng(0).integers([[50], [5]], [[800], [100]], (2, 4000))
+    order = BatchOrder(np.arange(4000), sources, 16, 0, summaries)
+    batches = [order[step] for step in range(order.per_epoch)]
+    for lengths, most in ((sources, 1.05), (summaries, 1.15)):
+        assert sum(lengths[rows].max() * len(rows) for rows in batches) < most * lengths.sum()
 
 
 def test_the_cached_corpus_gives_the_examples_of_the_texts(monkeypatch):

@@ -86,9 +86,16 @@ def test_a_task_with_unseen_names_and_numbers_is_learned(tmp_path, preset, task)
     assert sum(map(lambda one, other: one == other, written, expected)) >= 18
 
 
-@pytest.mark.parametrize(("preset", "stop"), [("gign", 10), ("gign", 19), ("mls", 7)])
-def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tmp_path, monkeypatch, preset, stop):
-    options = {"preset": preset, "steps": 20, "settings": {"loss.rl_from": 0.8, "training.schedule": "plateau"}}
+@pytest.mark.parametrize(
+    ("preset", "stop", "settings"),
+    [
+        ("gign", 10, LEARNING | {"model.decoder_hidden": 128}),  # wide enough for Muon and bfloat16
+        ("gign", 19, {"loss.rl": 0.9, "loss.rl_from": 0.8}),
+        ("mls", 7, {"training.schedule": "plateau"}),
+    ],
+)
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tmp_path, monkeypatch, preset, stop, settings):
+    options = {"preset": preset, "steps": 20, "settings": settings}
     train(tmp_path / "unbroken", **options)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         stop_after(patch, stop)
@@ -114,12 +121,24 @@ def test_a_timed_run_resumes_its_clock_and_stops_on_time(tmp_path, monkeypatch):
     assert str(Summarizer.load(tmp_path).summarize(PAIRS[0][0]))
 
 
+def test_a_long_time_budget_on_few_pairs_is_validated_before_its_first_tenth(tmp_path, monkeypatch):
+    """The clock stands still, and the weights hardly move."""
+    clock = SimpleNamespace(monotonic=lambda: 0.0)
+    monkeypatch.setattr(loop, "time", clock)
+    monkeypatch.setattr(run, "time", clock)
+    monkeypatch.setattr(loop, "_FEWEST_STEPS", 1)
+    train(tmp_path, PAIRS[:44], {"training.learning_rate": 1e-30}, minutes=600)
+    assert Checkpoint.load(tmp_path).position.step == 4 * 2 * 5  # validations, passes between them, steps in a pass
+
+
 def test_a_finished_or_changed_run_says_how_to_go_on(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         stop_after(patch, 1)
         train(tmp_path, steps=2)
     with pytest.raises(GistillError, match=r"loss\.coverage \(was 0.5, now 2.0\), steps \(was 2, now 3\).*--init"):
         train(tmp_path, steps=3, settings={"loss.coverage": 2}, resume=True)
+    with pytest.raises(GistillError, match=r"model\.gist \(was remaining, now off\)"):
+        train(tmp_path, steps=2, preset="pgn", resume=True)
     with pytest.raises(GistillError, match="changed settings: the data"):
         train(tmp_path, PAIRS[1:], steps=2, resume=True)
     train(tmp_path, steps=2, resume=True)
@@ -199,13 +218,14 @@ def test_the_rl_phase_is_kept_only_if_it_raises_rouge(tmp_path, monkeypatch, lat
         )
 
     monkeypatch.setattr(Validator, "__call__", scripted)
-    assert Model.load(train(tmp_path, steps=10, settings={"loss.rl_from": 0.7})).record["step"] == kept_step
+    folder = train(tmp_path, steps=10, settings={"loss.rl": 0.9, "loss.rl_from": 0.7})
+    assert Model.load(folder).record["step"] == kept_step
 
 
 def test_logs_open_in_tensorboard_and_the_card_has_the_baseline(tmp_path):
     train(tmp_path, steps=20, settings={"search.calibrate": True, "search.plain": False})
     events = EventAccumulator(str(tmp_path / "logs")).Reload()
-    assert [event.step for event in events.Scalars("validation/rouge1")] == [*range(2, 20, 2), 19, 20]
+    assert [event.step for event in events.Scalars("validation/rouge1")] == [*range(2, 21, 2)]
     assert {"training/nll", "training/salience", "validation/gist_similarity"} <= set(events.Tags()["scalars"])
     assert "| lead-1 |" in (tmp_path / "README.md").read_text(encoding="utf-8")
     assert Model.load(tmp_path).settings.search.usual_words == 4
@@ -249,7 +269,10 @@ def test_a_run_stored_in_format_1_opens_whole_and_resumes(tmp_path, monkeypatch)
 
     steps = []
     before_step(monkeypatch, lambda trainer: steps.append(trainer.position.step))
+    with pytest.raises(GistillError, match=r"training\.muon \(was False, now True\)"):
+        train(out, settings={"training.muon": True}, steps=150, resume=True)
     train(out, settings={"training.learning_rate": 0.02, "training.average": 0}, steps=150, resume=True)
+    assert stopped.plan.items() <= Checkpoint.load(out).plan.items()
     assert steps == [*range(stopped.position.step, 150)]
     assert Checkpoint.load(out).position.finished
     assert (resumed := Summarizer.load(out)).models.runs_graphs

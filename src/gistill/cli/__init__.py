@@ -5,20 +5,34 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 
 from gistill.errors import GistillError
 from gistill.text.terminal import printable
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
-def tune_process() -> None:
+
+def tune_process(command: str) -> None:
     """What only the owner of a process may choose. It has to come before NumPy and torch are imported."""
     # Huge pages for large tensors spare a CPU many page faults. PyTorch reads this once, and only on Linux.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-    if sys.argv[1:2] == ["summarize"]:  # NumPy would start a thread for each core, and give them no work
+    if command == "summarize":  # NumPy would start a thread for each core, and give them no work
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if command == "train" and sys.platform == "linux":
+        _keep_freed_memory()
     # Imports make many lasting objects, which Python would search for garbage again and again, and at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns each large tensor to the system, which then has to map and clear it again for the next step."""
+    import ctypes
+
+    with suppress(AttributeError):  # another C library
+        for option in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(option, 1 << 30)
 
 
 def run_command() -> None:
@@ -44,7 +58,7 @@ def report(error: GistillError) -> None:
 
 
 def main() -> None:
-    tune_process()
+    tune_process("".join(sys.argv[1:2]))
     try:
         run_command()
     except GistillError as error:

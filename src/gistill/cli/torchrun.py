@@ -15,7 +15,7 @@ _SHARED_COMMANDS = ("train", "summarize")
 
 
 def main() -> None:
-    cli.tune_process()
+    cli.tune_process("".join(sys.argv[1:2]))
     from gistill.distributed.joining import connected
 
     try:

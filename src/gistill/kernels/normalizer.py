@@ -24,7 +24,7 @@ def _buffer(like: Tensor, size: int) -> Tensor:
     if not like.is_cpu:
         return like.new_empty(size)
     with suppress(IndexError):
-        if len(buffer := _spare.pop()) >= size:
+        if len(buffer := _spare.pop()) >= size and buffer.dtype == like.dtype:
             return buffer
     return like.new_empty(2 * size)  # Room for a longer batch costs nothing until it is used.
 
@@ -33,23 +33,25 @@ class _TargetLogits(torch.autograd.Function):
     """Autograd would keep the logits, their softmax and both gradients: four times the memory traffic."""
 
     @staticmethod
-    def forward(ctx: Any, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        ctx: Any, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, precision: torch.dtype
+    ) -> tuple[Tensor, Tensor]:
         rows, words = len(features), len(weight)
         ctx.width = 256 * (1 + _SLICE_LOGITS // (256 * rows + 1)) if features.is_cpu else words
-        buffer = _buffer(features, rows * words)
-        scaled = features * _LOG2_E  # exp2 is twice as fast as exp
+        scaled = (features * _LOG2_E).to(precision)  # exp2 is twice as fast as exp
+        buffer, rounded = _buffer(scaled, rows * words), weight.to(precision)
         tops, sums = [], []
-        for vectors, biases, logits in _slices(ctx.width, weight, bias * _LOG2_E, buffer, rows):
+        for vectors, biases, logits in _slices(ctx.width, rounded, (bias * _LOG2_E).to(precision), buffer, rows):
             torch.addmm(biases, scaled, vectors.T, out=logits)
             tops.append(logits.amax(1, keepdim=True))
             sums.append(logits.sub_(tops[-1]).exp2_().sum(1, keepdim=True))
-        log_tops = torch.stack(tops) / _LOG2_E
-        normalizer = (log_tops + torch.stack(sums).log()).logsumexp(0)
-        ctx.save_for_backward(features, weight, targets, buffer, (log_tops - normalizer).exp())
+        log_tops = torch.stack(tops).float() / _LOG2_E
+        normalizer = (log_tops + torch.stack(sums).float().log()).logsumexp(0)
+        ctx.save_for_backward(features, rounded, targets, buffer, (log_tops - normalizer).exp())
         return (features * weight[targets]).sum(1) + bias[targets], normalizer[:, 0]
 
     @staticmethod
-    def backward(ctx: Any, d_logits: Tensor, d_normalizer: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
+    def backward(ctx: Any, d_logits: Tensor, d_normalizer: Tensor) -> tuple[Tensor, Tensor, Tensor, None, None]:
         features, weight, targets, buffer, shares = ctx.saved_tensors
         d_features = weight[targets] * d_logits[:, None]
         d_weight, d_bias = torch.empty_like(weight), weight.new_empty(len(weight))
@@ -60,12 +62,12 @@ class _TargetLogits(torch.autograd.Function):
             strict=True,
         ):
             d_features.addcmul_(powers @ vectors, scale)
-            torch.mm(powers.T, features * scale, out=d_vectors)
-            torch.mv(powers.T, scale[:, 0], out=d_biases)
+            torch.mm(powers.T, (features * scale).to(powers.dtype), out=d_vectors)
+            torch.mm(scale.T.to(powers.dtype), powers, out=d_biases[None])
         if buffer.is_cpu:
             _spare.append(buffer)
-        d_weight.index_add_(0, targets, features * d_logits[:, None])
-        return d_features, d_weight, d_bias.index_add_(0, targets, d_logits), None
+        d_weight = d_weight.float().index_add_(0, targets, features * d_logits[:, None])
+        return d_features, d_weight, d_bias.float().index_add_(0, targets, d_logits), None, None
 
 
 def _slices(width: int, weight: Tensor, bias: Tensor, buffer: Tensor, rows: int) -> Iterator[tuple[Tensor, ...]]:
@@ -76,6 +78,10 @@ def _slices(width: int, weight: Tensor, bias: Tensor, buffer: Tensor, rows: int)
 
 
 def target_logits(features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
-    """Of features [rows, size] @ weight.T + bias, each row's logit at `targets` and its logsumexp, in float32."""
+    """Of features [rows, size] @ weight.T + bias, each row's logit at `targets` and its logsumexp, in float32.
+
+    Under a CPU's autocast, the products with the whole vocabulary are in bfloat16.
+    """
+    precision = torch.bfloat16 if features.is_cpu and torch.is_autocast_enabled("cpu") else torch.float
     with torch.autocast(features.device.type, enabled=False):
-        return _TargetLogits.apply(features.float(), weight, bias, targets)
+        return _TargetLogits.apply(features.float(), weight, bias, targets, precision)

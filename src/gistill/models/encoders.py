@@ -31,7 +31,9 @@ class Encoded(Rows):
 
 
 def recur(layer: nn.Module, inputs: Tensor, *start: object) -> Tensor:
-    """A recurrent layer's states, in float32: autocast would run cuDNN's in float16, whose gradients underflow."""
+    """A recurrent layer's states. Only a CPU's LSTM is autocast: cuDNN's float16 gradients would underflow."""
+    if isinstance(layer, nn.LSTM) and inputs.is_cpu:
+        return layer(inputs, *start)[0]
     with torch.autocast(inputs.device.type, enabled=False):
         if isinstance(layer, nn.GRU) and inputs.is_cpu and torch.is_grad_enabled():
             return fused_gru(layer, inputs.float())

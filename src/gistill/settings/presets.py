@@ -37,7 +37,12 @@ _SMALL: Layer = {
     "search": {"beam": 4, "block_ngram": 3, "plain": False},
 }
 _SMALL_COPYING: Layer = {"model": {"copying": True, "trail": True, "salience": True}}
-_SMALL_GIGN: Layer = {"loss": {"contrast_group": 8, "coverage": 0.5, "rl_from": 0.94}}
+# The self-critical phase is off: it costs time and gains no ROUGE (docs/papers.md).
+_SMALL_GIGN: Layer = {
+    "model": {"dropout": 0.25},
+    "loss": {"contrast_group": 8, "coverage": 0.5, "rl": 0.0, "rl_from": 0.94},
+    "training": {"batch_size": 32, "muon": True, "learning_rate": 6e-3, "weight_decay": 0.25},
+}
 
 _MLS: Layer = {
     "model": {
@@ -76,7 +81,7 @@ _TRANSFORMER_BASE: Layer = {
     }
 }
 _SMALL_TRANSFORMER: Layer = {
-    "model": {"encoder_hidden": 64, "decoder_hidden": 128, "blocks": 2, "dropout": 0.1},
+    "model": {"encoder_hidden": 64, "decoder_hidden": 128, "blocks": 2, "relative": 8, "dropout": 0.1},
     "training": {"warmup": 0.1},
 }
 

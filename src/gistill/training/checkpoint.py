@@ -1,5 +1,6 @@
 """Everything a run needs to go on exactly where it stopped, in one file."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,12 @@ from torch import Tensor
 from gistill.errors import GistillError
 from gistill.runtime.folder import load_arrays, save_arrays
 from gistill.runtime.live import as_arrays, as_tensors
-from gistill.settings import flatten
+from gistill.settings import Settings, as_dict, change, flatten
 from gistill.text.vocabulary import Vocabulary
 
 CHECKPOINT = "checkpoint.safetensors"
+# These tell every preset and size from the others.
+_ARCHITECTURE = ("model.encoder", "model.decoder", "model.gist", "model.copying", "model.vocabulary", "base.name")
 
 
 @dataclass
@@ -25,6 +28,7 @@ class Position:
     seconds: float = 0.0
     preparing_seconds: float = 0.0
     validated_at: float = 0.0
+    validated_step: int = 0
     validation_seconds: list[float] = field(default_factory=list)
     lowest_loss: float | None = None
     kept_quality: float | None = None
@@ -58,6 +62,10 @@ def shares_of(plan: dict[str, Any]) -> int:
     return plan.get("ranks", 1)
 
 
+def settings_of(plan: dict[str, Any]) -> Settings:
+    return change(Settings(), {key: value for key, value in plan.items() if "." in key})
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     plan: dict[str, Any]  # the data, settings, budget and seed that define the run
@@ -80,13 +88,16 @@ class Checkpoint:
         arrays, notes = load_arrays(folder / CHECKPOINT)
         return cls(notes["plan"], Position(**notes["position"]), Vocabulary(**notes["vocabulary"]), as_tensors(arrays))
 
-    def check_resumable(self, folder: Path, plan: dict[str, Any]) -> None:
+    def resumed_plan(self, folder: Path, plan: dict[str, Any], asked: Collection[str]) -> dict[str, Any]:
+        """A run keeps the recipe that it began with, as presets change between releases. What is `asked` must agree."""
+        began = flatten(as_dict(settings_of(self.plan)))
+        plan = plan | {key: value for key, value in began.items() if key not in (*asked, *_ARCHITECTURE)}
         way_on = f"start a new run from its model: --init {folder} --out ANOTHER_FOLDER"
         if self.position.finished:
             raise GistillError(f"the run in {folder} is finished. To train further, {way_on}")
         changed = [
             "the data" if key == "data" else f"{key} (was {old}, now {plan.get(key)})"
-            for key, old in self.plan.items()
+            for key, old in (began | self.plan).items()
             if plan.get(key) != old
         ]
         if changed:
@@ -94,3 +105,4 @@ class Checkpoint:
                 f"cannot resume {folder} with changed settings: {', '.join(changed)}. "
                 f"Repeat the first command, or {way_on}"
             )
+        return plan

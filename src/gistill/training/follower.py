@@ -6,17 +6,17 @@ from gistill.distributed import Ranks
 from gistill.distributed.interrupts import stop_requests
 from gistill.files import Pairs
 from gistill.runtime.live import Model
-from gistill.settings import Settings
 from gistill.text.vocabulary import Vocabulary
-from gistill.training.checkpoint import Position
+from gistill.training.checkpoint import Position, settings_of
 from gistill.training.corpus import load_corpus, tokenizer_of
 from gistill.training.data import TrainingData, training_rows, training_split
 from gistill.training.steps import Stepper
 
 
-def follow(ranks: Ranks, splits: dict[str, Pairs], settings: Settings, device: torch.device) -> None:
+def follow(ranks: Ranks, splits: dict[str, Pairs], device: torch.device) -> None:
     """Each message here answers one of rank 0's, in `run._lead` and `Trainer.run`."""
     plan, script = ranks.share()
+    settings = settings_of(plan)
     pairs, tokenizer = training_split(splits), tokenizer_of(settings, script)
     # One rank of each machine fills its cache. The others open it after the next message, which waits for all.
     corpus = load_corpus(pairs, tokenizer, settings.model.source_tokens) if ranks.local_number == 0 else None

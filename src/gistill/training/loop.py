@@ -33,8 +33,9 @@ _MOST_VALIDATING = 0.12  # of the time so far
 _VALIDATION_SHARE = 1 / 250
 _FEWEST_VALIDATION_PAIRS = 16
 _TOKENS_PER_SECOND, _BASE_TOKENS_PER_SECOND = 20_000, 4_000
-# A base's loss, and its calibration on graphs, are this many times as fast as its writing in torch.
-_BASE_GAIN = 4
+# The loss costs far less than writing does, and calibration comes only once, so they take this many times the pairs.
+_MORE_PAIRS = 4
+_MOST_PASSES, _FEWEST_STEPS = 2, 200  # between two validations
 _SHOWN = 2  # validation summaries
 
 
@@ -57,12 +58,12 @@ class Trainer:
         self.total_steps = budget.total_steps(stepper.order.per_epoch)
         # One rank's pairs, since one rank validates.
         speed = _BASE_TOKENS_PER_SECOND if model.settings.base.name else _TOKENS_PER_SECOND
-        pairs = budget.seconds * speed / stepper.order.lengths.mean()
+        # A summary token costs several source tokens.
+        pairs = budget.seconds * speed / (data.corpus.source_lengths.mean() + 3 * data.corpus.summary_lengths.mean())
         if self.total_steps:
             pairs = self.total_steps * stepper.share_size
         count = max(_FEWEST_VALIDATION_PAIRS, int(pairs * _VALIDATION_SHARE))
-        gain = _BASE_GAIN if model.settings.base.name else 1
-        self.validator = Validator(model, data.validation[: gain * count], count)
+        self.validator = Validator(model, data.validation[: _MORE_PAIRS * count], count)
         self._bad_steps = 0  # in a row
 
         network = model.network
@@ -136,13 +137,13 @@ class Trainer:
         self.monitor.show("calibrating", 1.0)
         best = Model.load(self.out)
         best.network.to(self.model.network.device)
+        graphs = None
         try:
             export(self.out)
+            graphs = open_writer(self.out) if best.network.device.type == "cpu" or best.settings.base.name else None
         except Unexportable as error:
             self.monitor.notify(f"Note: {error}")
-        best = calibrate(
-            best, self.validator.pairs, deadline, open_writer(self.out) if best.settings.base.name else None
-        )
+        best = calibrate(best, self.validator.pairs, deadline, graphs)
         best.save(self.out)
         self.position.finished = True
         self.save_checkpoint()
@@ -189,16 +190,21 @@ class Trainer:
                 mean.lerp_(weight, min(1.0, gained / window))
 
     def _validation_is_due(self, tenth_ended: bool) -> bool:
-        """At the end, before the RL phase so that it has a model to beat, and at each tenth that can afford it."""
+        """At the end, before the RL phase so that it has a model to beat, and at each tenth that can afford it.
+
+        A long time budget on a small corpus would overfit within its first tenth, so it also looks every other pass.
+        """
         loss, position = self.model.settings.loss, self.position
+        most_steps = max(_MOST_PASSES * self.stepper.order.per_epoch, _FEWEST_STEPS)
+        looks = tenth_ended or (not self.total_steps and position.step - position.validated_step >= most_steps)
         rl_begins = loss.rl > 0 and position.validated_at < loss.rl_from <= position.progress
         affordable = self.total_steps or sum(position.validation_seconds) <= _MOST_VALIDATING * position.seconds
-        return position.progress >= 1 or rl_begins or bool(tenth_ended and affordable)
+        return position.progress >= 1 or rl_begins or bool(looks and affordable)
 
     def _validate(self) -> None:
         position, loss = self.position, self.model.settings.loss
         after_rl = loss.rl > 0 and position.validated_at >= loss.rl_from
-        position.validated_at = position.progress
+        position.validated_at, position.validated_step = position.progress, position.step
         result = self.validator(self.candidate)
         nll = result.losses["nll"]
         if not math.isfinite(nll):

@@ -1,5 +1,6 @@
 """`gistill.train`: from pairs to a model folder."""
 
+import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -22,7 +23,7 @@ from gistill.runtime.locating import model_folder
 from gistill.settings import Settings, as_dict, change, flatten, read_config
 from gistill.training.advice import warnings_before
 from gistill.training.budget import Budget
-from gistill.training.checkpoint import Checkpoint, shares_of
+from gistill.training.checkpoint import Checkpoint, settings_of, shares_of
 from gistill.training.corpus import corpus_script, tokenizer_of
 from gistill.training.data import prepare, training_split
 from gistill.training.follower import follow
@@ -33,6 +34,8 @@ from gistill.training.vectors import load_vectors
 from gistill.training.warm_start import base_settings, take_weights
 
 _LOCK = ".lock"
+# oneDNN keeps a kernel for each shape that it meets. Batches seldom repeat one, and the usual 1,024 hold a gigabyte.
+_KERNEL_CACHES, _CACHED_KERNELS = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"), "96"
 
 
 def train(
@@ -80,9 +83,10 @@ def train(
         with replicated(ranks, processor), _own_numerics(seed, processor):
             if ranks.leads:
                 with _holding(out, resume):
-                    _lead(_Run(splits, chosen, budget, plan, init, start, processor, began), out, resume, quiet, ranks)
+                    run = _Run(splits, budget, plan, set(changes), init, start, processor, began)
+                    _lead(run, out, resume, quiet, ranks)
             else:
-                follow(ranks, splits, chosen, processor)
+                follow(ranks, splits, processor)
     return out
 
 
@@ -121,9 +125,9 @@ def _holding(out: Path, resume: bool) -> Iterator[None]:
 @dataclass(frozen=True)
 class _Run:
     splits: dict[str, Pairs]
-    settings: Settings
     budget: Budget
     plan: dict[str, Any]
+    asked: set[str]  # the settings that were given, and do not come from a preset
     init: str | Path | None
     start: Model | None  # the model that `init` names
     device: torch.device
@@ -132,14 +136,13 @@ class _Run:
 
 def _lead(run: _Run, out: Path, resume: bool, quiet: bool, ranks: Ranks) -> None:
     """The run of a process on its own, or of rank 0. `follow` is the other side of its messages."""
-    settings, start = run.settings, run.start
     checkpoint = Checkpoint.load(out) if resume else None
     shares = shares_of(checkpoint.plan) if checkpoint else ranks.size
     plan = run.plan | ({"ranks": shares} if shares > 1 else {})
     if checkpoint:
-        checkpoint.check_resumable(out, plan)
-    else:
-        _check_groups(settings, shares)
+        plan = checkpoint.resumed_plan(out, plan, run.asked)
+    settings, start = settings_of(plan), run.start
+    _check_groups(settings, shares)
 
     monitor = Monitor(out, quiet)
     with monitor.showing():
@@ -201,7 +204,9 @@ def _hardware(device: torch.device, ranks: int) -> str:
 @contextmanager
 def _own_numerics(seed: int, device: torch.device) -> Iterator[None]:
     """Seed the run and flush denormals, which slow a CPU many times, without leaving either to the caller."""
+    ours = {name: _CACHED_KERNELS for name in _KERNEL_CACHES if name not in os.environ}
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
+        os.environ.update(ours)
         torch.manual_seed(seed)
         torch.set_flush_denormal(True)
         try:
@@ -209,3 +214,5 @@ def _own_numerics(seed: int, device: torch.device) -> Iterator[None]:
         finally:
             torch.set_flush_denormal(False)
             release_buffer()
+            for name in ours:
+                os.environ.pop(name, None)

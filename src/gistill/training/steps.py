@@ -22,6 +22,7 @@ from gistill.training.budget import learning_rate
 from gistill.training.checkpoint import Position, restore, shares_of, state_of
 from gistill.training.data import TrainingData
 from gistill.training.losses import StepSize, accumulate_gradient, loss_weights
+from gistill.training.optimizer import Optimizer
 from gistill.training.replay import Replay
 from gistill.training.replicas import leaders_tensors, sum_gradients
 
@@ -30,14 +31,18 @@ _SEED_STRIDE = 2_654_435_761
 # Tokens times the encoder's width and depth in one pass: about 1.3 GB of activations.
 _MOST_ENCODER_UNITS = 8_000_000
 _MOST_BASE_TOKENS = 4_096
+_NARROWEST_FOR_BFLOAT16 = 128
+_STEPS_APART = 200  # Muon's products round differently on unlike machines, so their weights would drift apart.
 _POINTER_OPENS_IN = 10  # steps
 
 
 def gains_from_bfloat16(model: Model) -> bool:
-    """Only where the hardware has it. On a CPU, only a base's products are large enough."""
+    """Only where the hardware has it and, on a CPU, the products are large enough to pay for the casts."""
+    settings = model.settings
     if model.network.device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(model.settings.base.name) and torch.cpu._is_avx512_bf16_supported()
+        return settings.training.bfloat16 and torch.cuda.is_bf16_supported(including_emulation=False)
+    is_wide = bool(settings.base.name) or settings.model.decoder_hidden >= _NARROWEST_FOR_BFLOAT16
+    return settings.training.bfloat16 and is_wide and torch.cpu._is_avx512_bf16_supported()
 
 
 def pass_size(settings: Settings, examples: list[Example]) -> int:
@@ -61,19 +66,15 @@ class Stepper:
         self.seed, self.shares = plan["seed"], shares_of(plan)
         self.share_size = settings.batch_size * settings.accumulate
         self.renumbering = data.corpus.renumbering(model.vocabulary)
-        # A summary token costs several source tokens.
-        lengths = data.corpus.source_lengths + 3 * data.corpus.summary_lengths
-        self.order = BatchOrder(data.rows, lengths, self.share_size * self.shares, self.seed)
+        size = self.share_size * self.shares
+        self.order = BatchOrder(data.rows, self.corpus.source_lengths, size, self.seed, self.corpus.summary_lengths)
 
         network = model.network
         self.bfloat16 = gains_from_bfloat16(model)
         one_batch = self.shares == ranks.size == settings.accumulate == 1
         replays = network.device.type == "cuda" and one_batch and not isinstance(network, TunedNetwork)
         self.replay = Replay(model) if replays else None
-        matrices = [parameter for parameter in network.parameters() if parameter.ndim > 1]
-        vectors = [parameter for parameter in network.parameters() if parameter.ndim <= 1]
-        groups = [{"params": matrices, "weight_decay": settings.weight_decay}, {"params": vectors, "weight_decay": 0.0}]
-        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+        self.optimizer = Optimizer(network, settings, self.bfloat16)
 
     def align(self) -> None:
         """Start every rank from rank 0's weights and optimizer."""
@@ -91,6 +92,8 @@ class Stepper:
     def __call__(self, position: Position) -> dict[str, float] | None:
         """The step's figures, or None if its gradient was not finite and it was skipped."""
         network, settings = self.model.network, self.settings
+        if settings.muon and position.step % _STEPS_APART == _STEPS_APART - 1:
+            self.align()
         network.train()
         if isinstance(network, TunedNetwork):
             network.open_pointer(min(1.0, position.step / _POINTER_OPENS_IN))
@@ -104,9 +107,7 @@ class Stepper:
         if not math.isfinite(norm):
             return None
         rate = learning_rate(settings, position.progress, position.step, position.stalls)
-        for group in self.optimizer.param_groups:
-            group["lr"] = rate
-        self.optimizer.step()
+        self.optimizer.update(rate)
         return losses | {"learning_rate": rate, "gradient_norm": norm}
 
     def _own_gradient(self, examples: list[Example], position: Position) -> dict[str, float]:
