@@ -6,14 +6,17 @@ import lzma
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+OLD_RELEASE = "0c23932"
 CORES = sorted(os.sched_getaffinity(0))
 _BYTECODE_SETTINGS = ("PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX")
 # A child's peak memory starts at that of its parent, so a small process stands between.
@@ -33,11 +36,64 @@ class Cost(NamedTuple):
     megabytes: float  # the peak of the largest process
 
 
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: str
+    beside: str
+    value: float
+    least: float = -float("inf")
+    most: float = float("inf")
+
+    @property
+    def met(self) -> bool:
+        return self.least <= self.value <= self.most
+
+    def __str__(self) -> str:
+        target = f"at least {self.least:g}" if self.least > -float("inf") else f"at most {self.most:g}"
+        verdict = "met" if self.met else "MISSED"
+        return f"| {self.work} | {self.ours} | {self.beside} | {self.value:.2f} | {target}: {verdict} |"
+
+
+def run(*command: object) -> None:
+    ran = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if ran.returncode:
+        sys.exit(ran.stderr)
+
+
+def old_release(scratch: Path) -> Path:
+    """Release 0.2.0 from the repository's history, as a folder for PYTHONPATH."""
+    archive, source, built = (scratch / name for name in ("old.tar", "old-source", "old"))
+    run("git", "-C", ROOT, "archive", "--output", archive, OLD_RELEASE)
+    with tarfile.open(archive) as tar:
+        tar.extractall(source, filter="data")
+    run(sys.executable, "-Im", "pip", "install", "--quiet", "--no-deps", "--target", built, source)
+    return built
+
+
+def publish(rows: Iterable[Row], quick: bool) -> None:
+    """Print each row as it ends, and exit with 1 if one missed its target, which is for the full size."""
+    print("| Work | Gistill | Beside | Result | Target |\n|---|---|---|---|---|")
+    all_met = True
+    for row in rows:
+        print(row, flush=True)
+        all_met &= row.met
+    sys.exit(not (all_met or quick))
+
+
 def new_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder of corpora that docs/measurements.md describes")
     parser.add_argument("--quick", action="store_true", help="a small share of the work, to see that it runs")
     return parser
+
+
+def with_parts(parser: argparse.ArgumentParser, known: Sequence[str]) -> argparse.Namespace:
+    parser.add_argument("parts", nargs="*", default=known, metavar="PART", help="all by default")
+    arguments = parser.parse_intermixed_args()
+    if unknown := set(arguments.parts) - set(known):
+        parser.error(f"there is no part {', '.join(unknown)}. Choose from {', '.join(known)}.")
+    return arguments
 
 
 def environment(cores: int = len(CORES)) -> dict[str, str]:

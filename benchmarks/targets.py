@@ -6,9 +6,7 @@ This checkout is installed, without extras, in a new environment. Release 0.2.0 
 and borrows torch from the present environment, which needs the dev extra and: pip install accelerate sumy
 """
 
-import subprocess
 import sys
-import tarfile
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,46 +17,25 @@ from measuring import (
     CORES,
     ROOT,
     Cost,
+    Row,
     joined,
     new_parser,
+    old_release,
+    publish,
+    run,
     spread,
     summaries_in,
     test_split,
     timed,
     typical,
+    with_parts,
     write_table,
 )
 from sumy_lexrank import has_punkt
 
 from gistill import evaluate
 
-OLD_RELEASE = "0c23932"
 PARTS = ("install", "cold", "news", "headlines", "document", "rouge")
-
-
-@dataclass(frozen=True)
-class Row:
-    work: str
-    ours: str
-    beside: str
-    value: float
-    least: float = 0.0
-    most: float = float("inf")
-
-    @property
-    def met(self) -> bool:
-        return self.least <= self.value <= self.most
-
-    def __str__(self) -> str:
-        target = f"at least {self.least:g}" if self.least else f"at most {self.most:g}"
-        verdict = "met" if self.met else "MISSED"
-        return f"| {self.work} | {self.ours} | {self.beside} | {self.value:.2f} | {target}: {verdict} |"
-
-
-def run(*command: object) -> None:
-    ran = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-    if ran.returncode:
-        sys.exit(ran.stderr)
 
 
 @dataclass
@@ -79,11 +56,7 @@ class Suite:
 
     @cached_property
     def old_release(self) -> Path:
-        archive, source, built = (self.scratch / name for name in ("old.tar", "old-source", "old"))
-        run("git", "-C", ROOT, "archive", "--output", archive, OLD_RELEASE)
-        with tarfile.open(archive) as tar:
-            tar.extractall(source, filter="data")
-        run(sys.executable, "-Im", "pip", "install", "--quiet", "--no-deps", "--target", built, source)
+        built = old_release(self.scratch)
         self.old(ROOT / "examples/article-zh.txt", built=built)  # to bring its libraries into the file cache
         return built
 
@@ -173,20 +146,10 @@ class Suite:
 
 
 def main() -> None:
-    parser = new_parser(__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="all by default")
-    arguments = parser.parse_intermixed_args()
-    if unknown := set(arguments.parts) - set(PARTS):
-        parser.error(f"there is no part {', '.join(unknown)}. Choose from {', '.join(PARTS)}.")
-    all_met = True
+    arguments = with_parts(new_parser(__doc__), PARTS)
     with tempfile.TemporaryDirectory() as scratch:
         suite = Suite(arguments.data, Path(scratch), arguments.quick)
-        print("| Work | Gistill | Beside | Result | Target |\n|---|---|---|---|---|")
-        for part in arguments.parts or PARTS:
-            for row in getattr(suite, part)():
-                print(row, flush=True)
-                all_met &= row.met
-    sys.exit(not (all_met or arguments.quick))  # The targets are for the full sizes.
+        publish((row for part in arguments.parts for row in getattr(suite, part)()), arguments.quick)
 
 
 if __name__ == "__main__":
