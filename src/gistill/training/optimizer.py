@@ -39,7 +39,11 @@ class Optimizer(torch.optim.AdamW):
                 hidden.append(parameter)
             else:
                 matrices.append(parameter)
-        groups = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}, {"params": hidden}]
+        groups: list[dict[str, Any]] = [
+            {"params": matrices},
+            {"params": vectors, "weight_decay": 0.0},
+            {"params": hidden},
+        ]
         super().__init__(groups, betas=(0.9, 0.99), weight_decay=settings.weight_decay, fused=True)
         self._decay, self._hidden = settings.weight_decay, hidden
         self._precision = torch.bfloat16 if bfloat16 else torch.float
