@@ -1,5 +1,7 @@
 """Lines that a reader must get, whatever their scores."""
 
+from pathlib import Path
+
 import pytest
 import structured
 import structured_more
@@ -7,6 +9,8 @@ from structured import mail, thread
 
 import gistill
 from gistill.summarizing.limits import count_words
+from gistill.summarizing.seats.topics import topics
+from gistill.summarizing.source import Source
 from gistill.summarizing.trace import trace
 from gistill.views.explanation import explanation_page
 
@@ -200,3 +204,13 @@ def test_what_has_moved_is_told_before_the_move_and_never_without_it(plan, chang
     assert plan not in gistill.summarize("\n".join(mails[::-1])).text
     mails[-1] = mail("Ana", 5, f"{change[:-1]}, since {'nobody at all could come and ' * 3}the room is taken.")
     assert plan not in gistill.summarize("\n".join(mails), max_words=16).text
+
+
+def test_each_of_a_few_unrelated_documents_is_told_and_two_on_one_matter_count_as_one():
+    article, paper = (Path(__file__).parents[2] / "examples" / name for name in ("article.txt", "paper.md"))
+    for files in ([article, paper], [paper, article]):
+        summary = gistill.summarize(files).text
+        assert "tidal power station" in summary and "street trees" in summary
+    story, other = article.read_text(encoding="utf-8"), paper.read_text(encoding="utf-8")
+    retold = "\n\n".join(story.split("\n\n")[2:])
+    assert [len(topics(Source.of(texts)).seats) for texts in ([story, retold], [story, other, retold])] == [0, 2]

@@ -35,6 +35,7 @@ _CLAIMS = {
     "last mail": "the thread's last word",
     "latest": "a correction of an earlier report",
     "language": "a line for its language's part of the text",
+    "topic": "a line for a matter that the other documents are not about",
     "aim": "the paper's aim",
     "method": "the paper's method",
     "finding": "the paper's finding",

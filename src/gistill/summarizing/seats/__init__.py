@@ -35,7 +35,11 @@ def seating_of(task: Task, salience: Salience) -> Seating:
         from gistill.summarizing.seats.halves import halves
 
         seating += halves(source, lines)
-    if source.story[0].document == source.story[-1].document and _headings(source) > 1:
+    if source.story[0].document != source.story[-1].document:
+        from gistill.summarizing.seats.topics import topics
+
+        seating += topics(source)
+    elif _headings(source) > 1:
         from gistill.summarizing.seats.papers import paper
 
         seating += paper(source)

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Claim = Literal["decision", "proposal", "change", "plan", "last mail", "latest", "language", "aim", "method", "finding"]
+Claim = Literal[
+    "decision", "proposal", "change", "plan", "last mail", "latest", "language", "topic", "aim", "method", "finding"
+]
 Bar = Literal["superseded", "back matter"]
 
 
