@@ -97,13 +97,60 @@ def test_a_sound_paraphrase_passes(line):
     [
         ("{} lost a passport at the station.", "Mira", "Tomas"),
         ("{} broke an ankle while playing tennis.", "Tomas", "Mira"),
+        ("{} has a bad ankle.", "Tomas", "Mira"),
         ("{} suggests rest and aspirin.", "Mira", "Tomas"),
         ("The two talk, and {} says that the embassy issues documents quickly.", "Tomas", "Mira"),
     ],
 )
-def test_words_and_deeds_stay_with_their_speaker(line, right, wrong):
-    assert kinds(TALK, line.format(right)) == []
-    assert "speaker" in kinds(TALK, line.format(wrong))
+@pytest.mark.parametrize(
+    "labels", [("Mira", "Tomas"), ("Speaker 1", "Speaker 2"), ("#Guest1#", "#Guest2#"), ("Mira Lind", "Tomas Lind")]
+)
+def test_words_and_deeds_stay_with_their_speaker(line, right, wrong, labels):
+    def labelled(text):
+        return text.replace("Mira", labels[0]).replace("Tomas", labels[1])
+
+    assert kinds(labelled(TALK), labelled(line.format(right))) == []
+    assert "speaker" in kinds(labelled(TALK), labelled(line.format(wrong)))
+
+
+def test_a_speaker_who_repeats_a_question_in_the_answer_has_not_asked_it():
+    talk = "Mira: When does the bakery open?\nTomas: The bakery opens at dawn.\nMira: Thanks, I will go there."
+    assert kinds(talk, "Mira asks when the bakery opens.") == kinds(talk, "Tomas says the bakery opens at dawn.") == []
+    assert kinds(talk, "Mira and Tomas ask about the bakery.") == []
+    for line in ("Tomas asks when the bakery opens.", "Mira says the bakery opens at dawn.", "Tomas thanks Mira."):
+        assert kinds(talk, line) == ["speaker"]
+
+
+def test_a_turn_passes_under_its_own_name_though_another_said_its_words_first():
+    talk = "Mira: I love the old harbour.\nTomas: Do you? The old harbour is dirty.\nMira: I know."
+    assert kinds(talk, "Tomas: The old harbour is dirty.") == []
+    assert "speaker" in kinds(talk, "Tomas: I love the old harbour.")
+
+
+VOYAGE = """Norland Lines has bought a yacht for Ben Reis, 37, the son of Carl Reis.
+The company will repay the harbour loan. Ben Reis took the yacht out in January and sailed it to
+Port Velmora without a crew. The mayor signed the permit. Crowds met him at Port Velmora."""
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Ben Reis, 37, took the yacht out in January.", []),
+        ("Carl Reis took the yacht out in January.", ["role"]),
+        ("Norland Lines will repay the harbour loan.", []),
+        ("Norland Lines signed the permit.", ["join"]),
+        ("Crowds met him at Port.", ["broken"]),
+        ("NL has bought a yacht.", []),
+        ("A yacht was bought for the RH.", ["name"]),  # though "repay the harbour" has those initials
+    ],
+)
+def test_a_name_stays_whole_and_with_its_own_deeds(line, expected):
+    assert kinds(VOYAGE, line) == expected
+
+
+def test_a_line_is_not_said_twice():
+    line = "Reis was cleared of theft."
+    assert summary_from([f"{line}\n{line}"], COURT) == line
 
 
 def test_a_pronoun_needs_the_right_person_before_it():

@@ -31,11 +31,14 @@ class EnglishRules:
         yield from stance.hedges(reading)
         yield from facts.misplaced_numbers(reading)
         yield from roles.swapped_parties(reading)
+        yield from roles.namesakes(reading)
         yield from speakers.wrong_speakers(reading)
         yield from roles.joined_halves(reading)
         yield from self._facts.invented(reading)
         yield from roles.stray_pronouns(reading, None if before is None else self._read(before))
         yield from roles.broken(reading)
+        if before is not None and line == before:
+            yield Fault("broken", line)
 
     def closest(self, line: str) -> Sentence | None:
         closeness = self._read(line).closeness

@@ -47,6 +47,10 @@ def root(key: str) -> str:
     return (value_of(key) or porter(stem(key))) if key.isascii() else key
 
 
+def roots_of(words: str) -> frozenset[str]:
+    return frozenset(root(word) or word for word in words.split())
+
+
 @dataclass(frozen=True)
 class Evidence:
     source: Source
@@ -63,12 +67,20 @@ class Evidence:
         return dict(found)
 
     @cached_property
-    def speaker_words(self) -> dict[str, str]:
-        """The words that name one speaker and no other."""
+    def _labels(self) -> list[tuple[str, str]]:
         speakers = {sentence.speaker for sentence in self.source.sentences}
-        words = [(word, name) for name in speakers for word in set(words_of(name)) if root(word)]
-        uses = Counter(word for word, _ in words)
-        return {word: name for word, name in words if uses[word] == 1}
+        return [(word, name) for name in speakers for word in set(words_of(name)) if root(word)]
+
+    @cached_property
+    def label_words(self) -> frozenset[str]:
+        """The words of all speakers' names."""
+        return frozenset(word for word, _ in self._labels)
+
+    @cached_property
+    def speaker_words(self) -> dict[str, str]:
+        """Those that name one speaker and no other."""
+        uses = Counter(word for word, _ in self._labels)
+        return {word: name for word, name in self._labels if uses[word] == 1}
 
     @cached_property
     def _names_in(self) -> dict[int, list[bool]]:

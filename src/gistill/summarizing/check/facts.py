@@ -1,5 +1,7 @@
 """Names, numbers and matter that a line has and its source lacks."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,16 +51,27 @@ class Facts:
     def _openings(self) -> dict[str, list[str]]:
         return {start: list(words) for start, words in groupby(sorted(self._words), lambda word: word[:3])}
 
+    def _abbreviates(self, letters: str) -> bool:
+        """A name, or a phrase that recurs. Any text has most short strings among the initials of all its words."""
+        phrases: Counter[tuple[str, ...]] = Counter()
+        for sentence, initials in zip(self.evidence.source.sentences, self._initials, strict=True):
+            for found in re.finditer(re.escape(letters), initials):
+                places = [at for at, key in enumerate(sentence.keys) if root(key)][found.start() : found.end()]
+                names = self.evidence.names_in(sentence)
+                is_name = not self.evidence.source.is_cased or all(names[at] for at in places[1:])
+                phrases[tuple(sentence.keys[at] for at in places)] += 1 + is_name
+        return max(phrases.values(), default=0) > 1
+
     @cached_property
-    def _initials(self) -> str:
-        return "".join(key[0] for key in self.evidence.source.keys if root(key))
+    def _initials(self) -> list[str]:
+        return ["".join(key[0] for key in sentence.keys if root(key)) for sentence in self.evidence.source.sentences]
 
     def _has_name(self, key: str, surface: str) -> bool:
         bare = key.replace(".", "")
         if bare in self._words or root(key) in self.evidence.places:
             return True
         if surface.isupper():
-            return bare in self._initials
+            return self._abbreviates(bare)
         return any(_are_kin(bare, word) for word in self._openings.get(bare[:3], ()))
 
     def _has_value(self, value: str, is_rough: bool) -> bool:

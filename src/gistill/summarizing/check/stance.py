@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from gistill.summarizing.check.evidence import Link, Reading, root
+from gistill.summarizing.check.evidence import Link, Reading, root, roots_of
 from gistill.summarizing.check.faults import Fault
 from gistill.text.english import NEGATIONS, looks_finite, word_set
 
@@ -11,21 +11,16 @@ _BREAKS = word_set(", ; : -- . ! ? ( ) but and because while although though whi
 _AS_CLOSE = 0.8
 _NOT_DENYING = word_set("only just least doubt matter wonder wait believe understand know until")
 
-
-def _roots(words: str) -> frozenset[str]:
-    return frozenset(root(word) or word for word in words.split())
-
-
 _DENYING = word_set(
     """deny denies denied denying refuse refuses refused refusing fail fails failed failing unable decline declines
     declined unlikely"""
 )
-_NEGATIVE = _roots(
+_NEGATIVE = roots_of(
     """deny refuse fail failure unable decline unlikely reject lack dislike hate disagree stop cancel avoid ban forbid
     prevent miss lose instead rather yet little few less zero free against except dismiss rule clear doubt forget quit
     unless until only still wrong poor bad trouble difficult hard impossible false acquit"""
 )
-_SEE_THROUGH = _roots("think expect plan intend going able yet longer ever")  # "does not plan to close"
+_SEE_THROUGH = roots_of("think expect plan intend going able yet longer ever")  # "does not plan to close"
 _ALLEGING = word_set(
     """allegedly alleged alleges allege allegations reportedly supposedly purportedly rumoured rumored rumours rumors
     suspected suspicion accused accusing accuses believed feared"""
@@ -33,23 +28,25 @@ _ALLEGING = word_set(
 _ALLEGING_AFTERWARDS = word_set("alleged alleges allege claimed claims claim")
 _SUPPOSING = word_set("if whether unless")
 _POSSIBLE = word_set("may might could possibly perhaps probably")
-_PERCEIVING = _roots("see hear feel smell recall remember tell afford")  # "could be seen" is no doubt
+_PERCEIVING = roots_of("see hear feel smell recall remember tell afford")  # "could be seen" is no doubt
 # These doubt what follows only with "to".
-_INTENDING = _roots("plan hope expect want intend aim try attempt threaten set due likely think say propose seek urge")
+_INTENDING = roots_of(
+    "plan hope expect want intend aim try attempt threaten set due likely think say propose seek urge"
+)
 _PAST = word_set("was were has have had")
-_ATTRIBUTING = _roots("according say tell hear report claim allege allegedly believe fear suggest warn ? if unless")
+_ATTRIBUTING = roots_of("according say tell hear report claim allege allegedly believe fear suggest warn ? if unless")
 _DOUBTING = (
     _INTENDING
     | _ATTRIBUTING
     | _POSSIBLE
-    | _roots(" ".join(_ALLEGING | _SUPPOSING))
-    | _roots(
+    | roots_of(" ".join(_ALLEGING | _SUPPOSING))
+    | roots_of(
         """charge trial possible potential would should can will 'll 'd wo ca must ask consider appear seem apparently
         risk maybe chance link investigate face"""
     )
 )
 _OPPOSITES = [
-    tuple(map(_roots, pair.split("/")))
+    tuple(map(roots_of, pair.split("/")))
     for pair in (
         "rise increase grow growth gain climb higher raise boost / fall decrease drop decline lower reduce cut shrink",
         "win victory / lose defeat",
