@@ -180,6 +180,7 @@ RECIPES = {
             "model.source_tokens": 144,
             "model.target_tokens": 36,
             "training.batch_size": 16,
+            "training.learning_rate": 6e-3,
             "search.min_tokens": 7,
             "search.usual_words": 12,
         },
@@ -202,7 +203,7 @@ def main() -> None:
     begun = (run / CHECKPOINT).exists()
     if not (begun and Checkpoint.load(run).position.finished):
         data = {name: split(name) for name in ("train", "validation")}
-        settings = recipe.settings | {"search.calibrate": False}
+        settings = recipe.settings | {"search.calibrate": False, "base.names_speakers": False}
         gistill.train(data, run, base=BASE, epochs=recipe.epochs, settings=settings, resume=begun)
 
     # The last weights: there are too few validation pairs to prefer earlier ones.

@@ -172,10 +172,10 @@ class TunedNetwork(t5.Frozen):
         states = self.decoder.teacher_force(self._embed(previous), memory.attended, source.mask)
         features, query = self._guided(source, states, self.written.before_each(states) if self.written else None)
 
-        # Padding is never projected onto the vocabulary.
-        wanted, all_words = target[mask], self.head(features[mask]).log_softmax(1, dtype=torch.float)
+        # Padding is never projected onto the vocabulary, and bfloat16 is widened only for the targets.
+        wanted, all_words = target[mask], self.head(features[mask]).log_softmax(1)
         known = wanted.clamp(max=self.generated - 1)
-        log_probs, uniform = -F.nll_loss(all_words, known, reduction="none"), all_words.mean(1)
+        log_probs, uniform = all_words.gather(1, known[:, None])[:, 0].float(), all_words.mean(1).float()
         attention = generating = None
         if self.pointer and memory.pointed:
             trail = trail_of_each_step(memory.copies, previous) if self.settings.trail else None

@@ -58,7 +58,8 @@ class Base:
         return Vocabulary(words, len(words), {}, "Latin")
 
     def tokenizer(self, settings: Settings) -> PieceTokenizer:
-        return PieceTokenizer(self._processor, self.revision, settings.base.prompt, settings.model.source_tokens)
+        base, window = settings.base, settings.model.source_tokens
+        return PieceTokenizer(self._processor, self.revision, base.prompt, window, base.names_speakers)
 
     def weights(self) -> dict[str, np.ndarray]:
         """Under the names that models/t5.py has for them. Layers that share their input are joined into one."""

@@ -58,7 +58,7 @@ def search(
             scores[..., [PAD, UNKNOWN, START]] = -np.inf
         for rule in rules:
             rule(scores, written, documents)
-        _limit(scores, ending, length >= shortest[documents], length >= longest[documents])
+        limit_lengths(scores, ending, length >= shortest[documents], length >= longest[documents])
 
         # Each beam can end only one way, so twice the beam always holds enough that go on.
         scores += totals[..., None]
@@ -92,7 +92,7 @@ def search(
             attended = np.concatenate(steps, axis=2)[left[:, None], parents]
 
 
-def _limit(scores: np.ndarray, ending: np.ndarray, may_end: np.ndarray, must_end: np.ndarray) -> None:
+def limit_lengths(scores: np.ndarray, ending: np.ndarray, may_end: np.ndarray, must_end: np.ndarray) -> None:
     """Apply each document's length limits. `ending` is END's score before any rule."""
     allowed = may_end[:, None] & np.isfinite(scores[..., END])
     scores[must_end] = -np.inf

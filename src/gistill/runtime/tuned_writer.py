@@ -1,7 +1,7 @@
 """A fine-tuned base as a `Writer`, on either engine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise
 from statistics import fmean
@@ -14,6 +14,7 @@ from gistill.runtime.batching import in_batches
 from gistill.runtime.engine import Engine
 from gistill.runtime.protocols import Draft, Traits
 from gistill.runtime.rules import NoRepeats, Rule
+from gistill.runtime.sampling import agreements, draws
 from gistill.runtime.search import Hypothesis, search
 from gistill.settings import Settings
 from gistill.text.closing import is_closed
@@ -38,6 +39,7 @@ _PIECES_PER_WORD = 1.35  # in English prose
 _SHARE_OF_LIMIT = 0.7
 # A minimum length above this share of the source would only be met by padding.
 _SHARE_OF_SOURCE = 0.35
+_AGREEMENT = 10.0  # what full agreement with the other drafts is worth, in nats per token
 _FEWEST_REWRITTEN = 10  # words of a sentence
 
 
@@ -56,6 +58,14 @@ class _OneSentence:
         ended = (written[..., -1:] == self.stop).any(2) & self.applies[documents, None]
         scores[ended] = -np.inf
         scores[ended, END] = 0  # The search puts back its real score.
+
+
+def _by_agreement(drafts: Sequence[Draft]) -> list[Draft]:
+    shares = agreements([draft.text for draft in drafts])
+    rated = (
+        replace(draft, score=draft.score + _AGREEMENT * share) for draft, share in zip(drafts, shares, strict=True)
+    )
+    return sorted(rated, key=lambda draft: -draft.score)
 
 
 def _grams(text: str) -> set[object]:
@@ -96,7 +106,14 @@ class TunedWriter:
     base: Base
     engine: Engine
     headline_up_to: int | None = None
+    is_varied: bool = False
     network = scorer = None
+
+    @cached_property
+    def varied(self) -> "TunedWriter":
+        """Unless it is given a beam, it draws its drafts, and prefers those that agree with the rest."""
+        search = self.settings.search
+        return replace(self, is_varied=True) if search.draws and not search.by_sentence else self
 
     @cached_property
     def tokenizer(self) -> PieceTokenizer:
@@ -125,8 +142,9 @@ class TunedWriter:
         self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None
     ) -> list[list[Draft]]:
         settings = self.settings
-        beam = beam or settings.search.beam
-        if settings.search.by_sentence:
+        if not self.is_varied:
+            beam = beam or settings.search.beam
+        if beam and settings.search.by_sentence:
             return self._by_sentence(texts, beam)
         shortest = settings.search.min_tokens
         if max_words:
@@ -150,15 +168,22 @@ class TunedWriter:
             for own in versions
         ]
 
-    def _drafts(self, texts: Sequence[str], beam: int, shortest: int) -> list[list[Draft]]:
-        sources = list(map(self.tokenizer.keys, texts))
+    def _drafts(self, texts: Sequence[str], beam: int | None, shortest: int) -> list[list[Draft]]:
+        """Without a beam, they are drawn."""
+        casts, sources = [], []
+        for text in texts:
+            casts.append(self.tokenizer.cast(text))
+            sources.append(self.tokenizer.keys(text))
         filled = [keys for keys in sources if keys]
         sizes = [len(keys) + _ROW_COST for keys in filled]
         work = partial(self._searched, beam, shortest)
         written = iter(in_batches(work, filled, sizes, _BATCH_TOKENS, self.engine.threads))
-        return [next(written) if keys else [] for keys in sources]
+        return [
+            [replace(draft, text=cast.labelled(draft.text)) for draft in next(written)] if keys else []
+            for cast, keys in zip(casts, sources, strict=True)
+        ]
 
-    def _searched(self, beam: int, shortest: int, sources: list[list[str]]) -> list[list[Draft]]:
+    def _searched(self, beam: int | None, shortest: int, sources: list[list[str]]) -> list[list[Draft]]:
         settings, vocabulary = self.settings, self.base.vocabulary
         numbers = [Example.of(vocabulary, keys).source for keys in sources]
         inputs = Inputs.of(numbers, vocabulary, settings.model.copying)
@@ -167,19 +192,27 @@ class TunedWriter:
             rules.append(NoRepeats(settings.search.block_ngram))
         if settings.search.by_sentence:
             rules.append(_OneSentence(vocabulary.index["."], np.array(["." not in keys[:-2] for keys in sources])))
-        found = search(
-            self.engine,
-            self.engine.encode(inputs),
-            beam=beam,
-            min_tokens=[max(1, min(shortest, round(_SHARE_OF_SOURCE * len(keys)))) for keys in sources],
-            max_tokens=settings.model.target_tokens,
-            length_penalty=settings.search.length_penalty,
-            rules=rules,
-        )
-        return [
-            [self._spell(hypothesis, dict(zip(copies, keys, strict=False))) for hypothesis in hypotheses[: 2 * beam]]
+        encoding, most = self.engine.encode(inputs), settings.model.target_tokens
+        fewest = [max(1, min(shortest, round(_SHARE_OF_SOURCE * len(keys)))) for keys in sources]
+        if beam:
+            penalty = settings.search.length_penalty
+            found = search(
+                self.engine,
+                encoding,
+                beam=beam,
+                min_tokens=fewest,
+                max_tokens=most,
+                length_penalty=penalty,
+                rules=rules,
+            )
+            found = [hypotheses[: 2 * beam] for hypotheses in found]
+        else:
+            found = draws(self.engine, encoding, settings.search.draws, fewest, most, rules)
+        drafts = [
+            [self._spell(hypothesis, dict(zip(copies, keys, strict=False))) for hypothesis in hypotheses]
             for hypotheses, keys, copies in zip(found, sources, inputs.copies.tolist(), strict=True)
         ]
+        return drafts if beam else list(map(_by_agreement, drafts))
 
     def _spell(self, hypothesis: Hypothesis, copied: dict[int, str]) -> Draft:
         words = self.base.vocabulary.words

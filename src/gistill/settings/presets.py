@@ -86,10 +86,11 @@ _SMALL_TRANSFORMER: Layer = {
 }
 
 _ON_A_BASE: Layer = {
+    "base": {"names_speakers": True},
     "model": {"attention": 32, "gist_size": 64, "trail": True, "source_tokens": 512, "target_tokens": 128},
     "loss": {"coverage": 0.1, "coverage_from": 0.3, "consistency": 0.02, "contrast_group": 8},
-    "training": {"batch_size": 8, "learning_rate": 6e-3, "clip": 1.0, "validation_pairs": 200, "patience": 3},
-    "search": {"beam": 4, "block_ngram": 8, "plain": False},
+    "training": {"batch_size": 8, "learning_rate": 4e-3, "clip": 1.0, "validation_pairs": 200, "patience": 3},
+    "search": {"beam": 4, "draws": 12, "block_ngram": 8, "plain": False},
 }
 _NO_POINTER: Layer = {"model": {"copying": False, "coverage": False, "trail": False}}
 

@@ -73,6 +73,7 @@ class BaseSettings(Section, frozen=True):
     prompt: str = "summarize:"
     rank: PositiveInt = 8
     frozen: Share = 0.5
+    names_speakers: bool = False
 
 
 class LossSettings(Section, frozen=True):
@@ -113,6 +114,7 @@ class SearchSettings(Section, frozen=True):
     plain: bool = True
     rewrite: bool = False
     by_sentence: bool = False
+    draws: NonNegativeInt = 0
     salience_weight: NonNegativeFloat = 0.0
     usual_words: PositiveInt = 55
     calibrate: bool = True

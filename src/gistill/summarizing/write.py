@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from gistill.runtime.batching import packed
@@ -10,7 +11,7 @@ from gistill.summarizing.choose import ON_TOPIC
 from gistill.summarizing.lead_ins import is_governed
 from gistill.summarizing.limits import Limit
 from gistill.summarizing.salience import Salience
-from gistill.summarizing.sentence import Sentence
+from gistill.summarizing.sentence import Sentence, label_of
 from gistill.summarizing.source import Source
 from gistill.summarizing.task import Task
 from gistill.text.closing import is_closed
@@ -36,7 +37,11 @@ class Prompt:
 
     @property
     def text(self) -> str:
-        return "\n".join(sentence.text for sentence in self.sentences)
+        """A sentence a line. For a writer of whole drafts a turn is one line, which always names its speaker."""
+        if self.writer.traits.pools_drafts or self.writer.traits.headline_up_to:
+            return "\n".join(sentence.text for sentence in self.sentences)
+        turns = groupby(self.sentences, lambda each: (each.speaker, each.block if each.speaker else each.number))
+        return "\n".join(label_of(name) + " ".join(each.speech for each in turn) for (name, _), turn in turns)
 
 
 def opening(task: Task, writer: Writer) -> Prompt:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from gistill.text.cast import Cast, cast_of
 from gistill.text.closing import is_closed
 from gistill.text.sentences import split_sentences
 from gistill.text.vocabulary import END, SPECIALS
@@ -24,6 +25,10 @@ class PieceTokenizer:
     revision: str  # of the model that it belongs to
     prompt: str
     window: int
+    names_speakers: bool = False
+
+    def cast(self, text: str) -> Cast:
+        return cast_of(text) if self.names_speakers else Cast(text, {})
 
     def pieces(self, text: str) -> list[str]:
         # Replacing errors removes lone surrogates, which the library refuses.
@@ -31,12 +36,12 @@ class PieceTokenizer:
 
     def keys(self, text: str) -> list[str]:
         """What the model reads: the prompt, as much of the text as fits, and the end. Nothing for a blank text."""
-        pieces = self.pieces(text)
+        pieces = self.pieces(self.cast(text).text)
         return [*[*self.pieces(self.prompt), *pieces][: self.window - 1], SPECIALS[END]] if pieces else []
 
-    def summary_keys(self, summary: str) -> list[str]:
+    def summary_keys(self, summary: str, text: str = "") -> list[str]:
         """There is no piece for a line break, so bullet points get the full stop they lack. A lone title does not."""
-        lines = split_sentences(summary)
+        lines = split_sentences(self.cast(text).named(summary))
         return self.pieces(" ".join(line if is_closed(line) or len(lines) == 1 else f"{line}." for line in lines))
 
 

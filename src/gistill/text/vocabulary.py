@@ -34,7 +34,7 @@ class Tokenizer:
         known = _word_keys(self)
         return [key for word in text.split() for key in known(word)]
 
-    def summary_keys(self, summary: str) -> list[str]:
+    def summary_keys(self, summary: str, text: str = "") -> list[str]:
         """A training target: the summary's tokens with a line token between its sentences."""
         if self.script == "Chinese":
             clauses = summary.split()

@@ -46,12 +46,12 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf, w
         tried = replace(writer or candidate.writer, settings=candidate.settings)
         return score(_summaries(Models(tried, _OURS), pairs), pairs, script)
 
-    tokens = median(len(model.tokenizer.summary_keys(pair.summary)) for pair in pairs)
+    tokens = median(len(model.tokenizer.summary_keys(pair.summary, pair.document)) for pair in pairs)
     words = max(1, round(median(len(words_of(pair.summary)) for pair in pairs)))
     if model.settings.search.calibrate:
         first = {
             "search.usual_words": words,
-            "search.min_tokens": round(0.8 * tokens),
+            "search.min_tokens": round((0.4 if model.settings.base.name else 0.8) * tokens),
             "search.rewrite": False,
             "search.salience_weight": 0,
         }
@@ -59,8 +59,8 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf, w
 
     def trials() -> Iterator[dict[str, Any]]:
         plain = model.settings.search.plain
-        if model.settings.base.name:  # It knows when to stop, so a minimum may only do harm.
-            yield {"min_tokens": round(0.4 * tokens)}
+        if model.settings.base.name:  # It knows when to stop, so it starts with a low minimum.
+            yield {"min_tokens": round(0.8 * tokens)}
         elif not plain and model.settings.model.copying and model.vocabulary.script == "Latin":
             yield {"rewrite": True}
         if model.settings.search.rewrite:

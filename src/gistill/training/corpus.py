@@ -135,7 +135,7 @@ def _write(pairs: Iterable[Pair], tokenizer: AnyTokenizer, source_tokens: int, f
         for pair in pairs:
             document = pair.document[: source_tokens * _MOST_CHARS_PER_TOKEN]
             source = tokenizer.keys(document)[:source_tokens]
-            summary = tokenizer.summary_keys(pair.summary[: source_tokens * _MOST_CHARS_PER_TOKEN])
+            summary = tokenizer.summary_keys(pair.summary[: source_tokens * _MOST_CHARS_PER_TOKEN], document)
             if not (source and summary):
                 continue
             for keys in (source, summary):

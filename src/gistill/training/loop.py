@@ -32,7 +32,7 @@ _MOST_VALIDATING = 0.12  # of the time so far
 # Validating on this share of the pairs that a run will see costs it about a twentieth of its time.
 _VALIDATION_SHARE = 1 / 250
 _FEWEST_VALIDATION_PAIRS = 16
-_TOKENS_PER_SECOND, _BASE_TOKENS_PER_SECOND = 20_000, 4_000
+_TOKENS_PER_SECOND, _BASE_TOKENS_PER_SECOND = 20_000, 2_000
 # The loss costs far less than writing does, and calibration comes only once, so they take this many times the pairs.
 _MORE_PAIRS = 4
 _MOST_PASSES, _FEWEST_STEPS = 2, 200  # between two validations

@@ -45,7 +45,9 @@ class Validator:
         self.pairs = sorted(pairs, key=lambda pair: len(pair.document))
         tokenizer = model.tokenizer
         examples = [
-            Example.of(model.vocabulary, tokenizer.keys(pair.document), tokenizer.summary_keys(pair.summary))
+            Example.of(
+                model.vocabulary, tokenizer.keys(pair.document), tokenizer.summary_keys(pair.summary, pair.document)
+            )
             for pair in self.pairs
         ]
         self.summary_lengths = sorted(len(example.summary) for example in examples)
