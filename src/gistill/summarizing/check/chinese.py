@@ -77,9 +77,9 @@ class ChineseRules:
     def _is_in_doubt(self, sentence: Sentence, lead_in: str, line: str) -> bool:
         """Whether the source doubts what follows the lead-in, and the line does not."""
         later = chinese.simplified("".join(self.source.texts[sentence.number : sentence.number + 1 + REACH]))
-        doubts = (wording.RUMOUR, wording.SUSPICION, wording.DENIAL, wording.CONDITION, wording.FORECAST)
-        if wording.DENIAL.search(later) and not any(words.search(line) for words in doubts[:3]):
-            return not wording.DENIAL.search(lead_in)
+        doubts = (wording.RUMOUR, wording.SUSPICION, wording.OBJECTION, wording.CONDITION, wording.FORECAST)
+        if wording.OBJECTION.search(later) and not any(words.search(line) for words in doubts[:3]):
+            return not wording.OBJECTION.search(lead_in)
         is_supposed = any(map(wording.CONDITION.match, lead_in.split(",")))
         is_doubted = any(words.search(lead_in) for words in doubts[:2]) or wording.FORECAST.search(lead_in[-4:])
         return bool(is_supposed or is_doubted) and not any(words.search(line) for words in doubts)

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gistill.summarizing.headlines import wording
-from gistill.summarizing.headlines.clauses import sentences_of
+from gistill.summarizing.headlines.clauses import ClauseSentence, sentences_of
 from gistill.summarizing.headlines.compose import Headline, headlines_of, whole
 from gistill.summarizing.headlines.disputes import REACH, undisputed
+from gistill.summarizing.headlines.pronouns import with_names
+from gistill.summarizing.headlines.sparing import shorter
 from gistill.summarizing.salience import Salience, expected_rouge
 from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.source import Source
 from gistill.summarizing.task import Task
+from gistill.text import chinese
 from gistill.text.tokens import words_of
 
-_USUAL_WORDS = 18
-# What a headline loses, in expected ROUGE, for being hard to read alone.
-_PARTIAL, _VAGUE = 0.04, 0.02
-_LONG, _EACH_BEYOND = 30, 0.003  # characters
-_DENIAL = 0.05  # and what it gains, as the denial is the news
+_USUAL_WORDS = 24
+_LONG, _EACH_BEYOND = 28, 0.006  # characters, and what each further one costs
 
 
 class Choice(NamedTuple):
@@ -26,41 +26,58 @@ class Choice(NamedTuple):
 
 
 def choices(task: Task, salience: Salience, wanted: Sequence[Sentence]) -> list[Choice]:
-    """The headlines of these sentences, best first. Those beyond the limit are cut, and only if none is within it."""
-    found = {headline.text.given: headline for headline in possible_headlines(task.source, wanted)}
-    texts = list(filter(task.limit.allows, found)) or list(found)
-    offers = salience.offers([words_of(task.limit.fit(text)) for text in texts])
-    rated = [
-        Choice(task.limit.fit(text), expected_rouge(gain, size, _USUAL_WORDS) - _doubt(found[text]))
-        for text, gain, size in zip(texts, offers.gains(salience.nothing_said).tolist(), offers.sizes, strict=True)
+    """The best wording of each run of clauses, best first. They are cut only if none is within the limit."""
+    found = list({headline.text.given: headline for headline in possible_headlines(task.source, wanted)}.values())
+    found = [headline for headline in found if task.limit.allows(headline.text.given)] or found
+    texts = [task.limit.fit(headline.text.given) for headline in found]
+    offers = salience.offers(list(map(words_of, texts)))
+    # One likely word tells more than several unlikely ones.
+    gains = offers.gains(1 + salience.once).tolist()
+    worths = [
+        expected_rouge(gain, size, _USUAL_WORDS) - _doubt(headline)
+        for headline, gain, size in zip(found, gains, offers.sizes, strict=True)
     ]
-    return sorted(rated, key=lambda choice: -choice.worth)
+    best: dict[tuple[ClauseSentence, int, int], Choice] = {}
+    for headline, text, worth in sorted(zip(found, texts, worths, strict=True), key=lambda rated: -rated[2]):
+        best.setdefault((headline.sentence, headline.first, headline.last), Choice(text, worth))
+    return list(best.values())
 
 
 def possible_headlines(source: Source, wanted: Sequence[Sentence]) -> list[Headline]:
     """The sentences around those that are wanted can only cast doubt on them."""
     numbers, every = {sentence.number for sentence in wanted}, source.sentences
     around = sorted({at for number in numbers for at in range(max(number - REACH, 0), number + REACH + 1)})
-    sentences = list(sentences_of({at: every[at].line for at in around if at < len(every)}))
+    sentences = with_names(sentences_of({at: every[at].line for at in around if at < len(every)}))
     own = [sentence for sentence in sentences if sentence.number in numbers]
-    found = [headline for sentence in own for headline in headlines_of(sentence)]
-    wholes = list(map(whole, own))
-    return list(undisputed(found, sentences)) or list(undisputed(wholes, sentences)) or wholes
+    found = list(undisputed([headline for sentence in own for headline in headlines_of(sentence)], sentences))
+    if not found:
+        wholes = list(map(whole, own))
+        found = list(undisputed(wholes, sentences)) or wholes
+    return [variant for headline in found for variant in (headline, *shorter(headline))]
 
 
 def _doubt(headline: Headline) -> float:
-    opening, text = headline.clauses[0], headline.text.plain
-    follows = any(clause.role in ("statement", "predicate") for clause in headline.sentence.clauses[: headline.first])
-    is_unnamed = (follows or headline.sentence.number > 0) and not (headline.has_speaker or opening.shape.is_named)
-    omits_a_but = any(wording.TURN.search(clause.whole.plain) for clause in headline.rest[:1])
+    """What a headline loses, in expected ROUGE, for each sign that it is hard to read alone or is not the news."""
+    sentence, opening, text = headline.sentence, headline.clauses[0], headline.text.plain
+    follows = any(clause.role in ("statement", "predicate") for clause in sentence.clauses[: headline.first])
+    is_named = headline.has_speaker or opening.shape.is_named
+    following = "".join(clause.whole.plain for clause in headline.rest[:1])
+    appeals = wording.APPEAL.search(sentence.plain if sentence.number else text)
+    pronoun = wording.HE_OR_SHE.search(text)
     signs = [
-        is_unnamed,
-        wording.LOOSE_WORD.search(opening.text.plain),
-        opening.is_quoted and not headline.has_speaker,
+        (0.10, not (headline.has_subject or opening.shape.has_subject)),
+        (0.08, appeals),
+        (0.50, appeals and sentence.number and sentence.clauses[-1].end[:1] in ("！", "!")),  # a closing slogan
+        (0.08, headline.omits_denial),
+        (0.04, wording.TURN.search(following)),
+        (0.04, opening.is_quoted and not headline.has_speaker),
+        (0.04, pronoun and not (headline.has_speaker or chinese.names(text[: pronoun.start()]))),
+        (0.05, follows and not is_named),
+        (0.02, sentence.number > 0 and not is_named),
+        (0.02, wording.LOOSE_WORD.search(opening.text.plain)),
+        (0.02, wording.UPSHOT.match(following)),
+        (0.02, wording.OPENS_PAIR.match(text)),
+        (0.01, sentence.is_question),
+        (-0.05, wording.DENIAL.search(text)),  # The denial is the news.
     ]
-    return (
-        _PARTIAL * (omits_a_but + (not headline.has_subject))
-        + _VAGUE * sum(map(bool, signs))
-        + _EACH_BEYOND * max(len(text) - _LONG, 0)
-        - _DENIAL * bool(wording.DENIAL.search(text))
-    )
+    return sum(cost for cost, is_shown in signs if is_shown) + _EACH_BEYOND * max(len(text) - _LONG, 0)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -24,12 +24,14 @@ _OPENING, _CLOSING, _STOPS = "“「『", "”」』", "。！？!?.【】#|｜"
 _MARKS = re.compile(
     r"""[“「『”」』"《》（）()【】#]
       | (?:(?<=[；：;:])|(?<=[一-鿿])(?=\d\.)) (?:(?:No\.)?\d\d?[.、)）：](?!\d) | [①-⑳❶-❿])  # the number of an item
-      | (?: [，；。！？;!?…|｜] | (?<!\d)[,:：] | [,:：](?!\d) | —{2,} | (?<![A-Za-z])\.(?![\dA-Za-z]) )+
+      | (?: [；。！？;!?…|｜] | (?<!\d)[，,:：] | [,:：](?!\d) | ，(?!\d{3}(?![\d年]))
+          | —{2,} | (?<![A-Za-z])\.(?![\dA-Za-z]) )+
       | (?<=[一-鿿])\ (?=[一-鿿]) | $""",
     re.VERBOSE,
 )
 _SEGMENTED = re.compile(r"(?<=[^ -~]) | (?=[^ -~])")
 _SPEECH = re.compile(r"[^“”「」『』\"]*[，。！？；,!?]")
+_MAY_OPEN = re.compile('"|”(?=[^“”，。]{1,10}”)')  # People also type a closing mark at both ends.
 _TITLE = re.compile(r"“[^“”。]{8,40}”(?=\w)(?!事件|一[案事文]|活动|问题|现象|项目|工程|计划|会议|论坛|政策|话题|消息)")
 _LIMITING = re.compile(
     r"[在从自于到以与和对就]|[前去明]年|此前|过去|曾经|当[年时初]|原[本先来]|未来|今后|届时|.*\d年|.*[前上里内]$"
@@ -73,6 +75,7 @@ class Clause:
     whole: Text  # as the source has it
     end: str  # the mark after it
     is_quoted: bool
+    opens_quote: bool = False
 
     @cached_property
     def text(self) -> Text:
@@ -85,8 +88,13 @@ class Clause:
     @staticmethod
     def _is_mere_date(text: str, day: re.Match[str]) -> bool:
         """Not in a title, nor a day still to come, nor where 昨天发布的报告 would lose its sense."""
-        is_ahead = text[day.start() - 1 : day.start()] in ("将", "拟") and day.start()
-        return not (is_ahead or is_enclosed(text, day.start()) or "的" in text[day.end() : day.end() + 6])
+        is_ahead = wording.FORECAST.search(text[max(day.start() - 3, 0) : day.start()])
+        return not (
+            is_ahead
+            or text.startswith("截")
+            or is_enclosed(text, day.start())
+            or "的" in text[day.end() : day.end() + 6]
+        )
 
     @cached_property
     def shape(self) -> Shape:
@@ -106,7 +114,7 @@ class Clause:
         if not is_subordinate and (shape.has_predicate or (shape.may_have_predicate and self.is_last and self.end)):
             return "statement" if shape.has_subject else "predicate"
         if wording.BACKGROUND.fullmatch(text):
-            return "scene"
+            return "topic" if shape.has_subject and wording.ASIDE.search(text + "，", 2) else "scene"
         if is_subordinate or _LIMITING.match(text):
             return "limit"
         if shape.has_subject:
@@ -140,9 +148,40 @@ def joined(clauses: Sequence[Clause]) -> str:
     return "，".join(clause.whole.plain for clause in clauses)
 
 
-def sentences_of(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
-    """Of sentences under their numbers. A title in brackets is a sentence of its own."""
-    is_quoted = False
+def sentences_of(texts: Mapping[int, str]) -> list[ClauseSentence]:
+    """Of sentences under their numbers. Whoever speaks is put first, in each sentence of theirs."""
+    found: list[ClauseSentence] = []
+    for sentence in _as_written(texts):
+        *words, last = clauses = sentence.clauses
+        before = found[-1].clauses if found and sentence.number - found[-1].number < 2 else []
+        if (
+            _signs_off(last)
+            and not words
+            and before
+            and before[-1].is_quoted
+            and not any(clause.role == "speech" for clause in before)
+        ):
+            sentence = found.pop()
+            words = sentence.clauses
+        if _signs_off(last) and words and not any(clause.role == "speech" for clause in words):
+            stop = words[-1].end if words[-1].is_last else last.end
+            clauses = [replace(last, end="，"), *words[:-1], replace(words[-1], end=stop)]
+        elif before and before[-1].is_quoted and clauses[0].is_quoted and not clauses[0].opens_quote:
+            frames = [clause for clause in before if not clause.is_quoted][-1:]
+            clauses = [*(frame for frame in frames if frame.role == "speech"), *clauses]
+        found.append(ClauseSentence(sentence.number, clauses))
+    return found
+
+
+def _signs_off(clause: Clause) -> bool:
+    """As 张三说 does, after his words."""
+    is_signature = wording.SIGNATURE.search(clause.whole.plain) and clause.role == "speech"
+    return clause.end[:1] in ("。", ".") and not clause.is_quoted and bool(is_signature)
+
+
+def _as_written(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
+    """A title in brackets is a sentence of its own."""
+    is_quoted = opens_quote = False
     # In a cell that was pasted from a CSV file, doubled marks no longer show where a quotation opens.
     is_cell = any('""' in line for line in texts.values())
     for number, line in texts.items():
@@ -156,7 +195,7 @@ def sentences_of(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
                 depth = max(depth + (mark in "《（(") - (mark in "》）)"), 0)
                 continue
             if mark and mark in f'{_OPENING}{_CLOSING}"':
-                opens = mark in _OPENING or (mark == '"' and not (in_term or is_quoted))
+                opens = mark in _OPENING or (_MAY_OPEN.match(text.plain, found.start()) and not (in_term or is_quoted))
                 # Marks around a term stay in its clause. Those around speech end one.
                 if number == found.start() == 0 and (title := _title(text.plain)):
                     yield ClauseSentence(number, [Clause(text[1 : title - 1], "", False)])
@@ -166,9 +205,11 @@ def sentences_of(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
                 if in_term or (opens and not _SPEECH.match(text.plain, found.end())):
                     in_term = not in_term
                     continue
-                is_quoted = opens
+                is_quoted = bool(opens)
             if whole := text[start : found.start()].strip():
-                clauses.append(Clause(whole, mark, was_quoted))
+                clauses.append(Clause(whole, mark, was_quoted, opens_quote))
+                opens_quote = False
+            opens_quote = opens_quote or is_quoted > was_quoted
             start = found.end()
             if mark[:1] in _STOPS and clauses:
                 yield ClauseSentence(number, clauses)
@@ -186,4 +227,4 @@ def _without_furniture(text: Text) -> Text:
         text = text.lacking(_SEGMENTED)
     while len(shorter := text.lacking(wording.FURNITURE)) < len(text):
         text = shorter
-    return text
+    return text.without(tag.span(mark) for tag in wording.HASHTAG.finditer(text.plain) for mark in (1, 2))

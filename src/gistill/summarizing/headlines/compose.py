@@ -4,6 +4,7 @@ A headline is an unbroken run of one sentence's clauses, so a figure or a statem
 where nothing earlier governs it, or after its speaker, and it ends on a predicate that nothing later takes back.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,10 +13,16 @@ from gistill.summarizing.headlines.clauses import Clause, ClauseSentence, Text, 
 from gistill.summarizing.headlines.trimming import openings, speakers, tight
 from gistill.text import chinese
 
-_MOST_CLAUSES = 4
-_SHORTEST, _LONGEST = 7, 60  # characters
+_MOST_CLAUSES = 5
+SHORTEST, _LONGEST = 7, 70  # characters
 _DOUBTS = (wording.CONDITION, wording.RUMOUR, wording.SUSPICION, wording.DENIAL)
 _JOINTS = {"：": "：", ":": "：", "；": "；", ";": "；", " ": " ", "—": "——"}
+_LAST_MEASURE = re.compile(r"\w{1,3}\d[^的]{0,5}的")
+_UNFINISHED = re.compile(
+    r"在.*(?:左右|附近|[处侧旁])$|^(?:发现)?有(?!.*[称说了])|作为.*之一|^[看听读]完|一[事案]$|[年月日天]起$|[是能]否|[较比从由][^增减涨跌升降至到]*的\d[^，]{0,8}$"
+)
+_SETS_OUT = re.compile("[但可而对在从与]|.*[公发]布$")
+_OTHER_HALF = re.compile("要么|还是|或者|而是")
 _SUBJECTS, _PREDICATES = ("statement", "topic"), ("statement", "predicate")
 
 
@@ -26,6 +33,7 @@ class Headline:
     first: int  # of the sentence's clauses
     last: int
     has_speaker: bool = False
+    omits_denial: bool = False  # of the rumour that it reports as one
 
     @property
     def clauses(self) -> list[Clause]:
@@ -63,6 +71,8 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
         sets_out = clause.role == "speech" or (clause.role == "limit" and not wording.ADVERB.match(text))
         if not (opens or sets_out or clause.role in _SUBJECTS) or _is_ownerless(sentence, first):
             continue
+        if earlier and earlier[-1].role == "topic" and not clause.shape.is_named:
+            continue  # It is about that topic.
         if not governors:
             for run, last in _runs(sentence, first):
                 headline = Headline(Text("“", "“") + run + "”" if clause.is_quoted else run, sentence, first, last)
@@ -74,9 +84,12 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
         elif len(governors) == 1 and _is_frame(frame := clauses[governors[0]]):
             if not wording.REPORT.search(frame.text.plain) and any(other.role == "limit" for other in earlier):
                 continue  # In 甲在会后，评价：, the speaker is in the clause before.
+            skips = any(other.role in _PREDICATES for other in lead_in)
             for run, last in _runs(sentence, first):
+                if skips and all(other.role not in _SUBJECTS for other in clauses[first : last + 1]):
+                    continue
                 if all(_is_still_speech(clauses, at) for at in range(governors[0] + 1, last + 1)):
-                    for lead in _leads(frame, sentence):
+                    for lead in _leads(frame, clause, sentence):
                         yield Headline(lead + run, sentence, first, last, has_speaker=True)
 
 
@@ -91,8 +104,8 @@ def _is_ownerless(sentence: ClauseSentence, first: int) -> bool:
     return sentence.number > 0 and bool(wording.MEASURE.match(clause.text.plain))
 
 
-def _leads(frame: Clause, sentence: ClauseSentence) -> list[Text]:
-    if wording.HEARSAY.fullmatch(frame.text.plain):
+def _leads(frame: Clause, opening: Clause, sentence: ClauseSentence) -> list[Text]:
+    if wording.HEARSAY.fullmatch(frame.text.plain) and opening.role == "statement":
         return [Text("传", chinese.written_like("传", "".join(clause.whole.given for clause in sentence.clauses)))]
     return [speaker + "：" for speaker in speakers(frame)]
 
@@ -109,7 +122,8 @@ def _governs(clause: Clause, later: Clause) -> bool:
         return True
     if clause.role == "scene":
         is_exception = text.startswith("除") and wording.EVERY.search(later.text.plain)
-        return bool(is_exception or (text.endswith("来") and wording.RECORD.search(later.text.plain)))
+        is_span = text.endswith("来") and wording.RECORD.search(later.text.plain)
+        return bool(is_exception or is_span or wording.APPLIES_TO.match(text))
     if wording.FORECAST.search(text) and not (clause.role == "statement" and wording.FORECAST.search(later.text.plain)):
         return True
     if clause.role == "evidence":
@@ -120,7 +134,11 @@ def _governs(clause: Clause, later: Clause) -> bool:
             or later.role != "statement"
             or bool(wording.MODAL.search(later.text.plain))
         )
-    return clause.introduces or bool(wording.REPORT.search(text))
+    # As in 没人认同, what is negated may be all that follows.
+    negates = wording.NEGATION.search(text) and clause.shape.words[-1][1] == "v"
+    is_past = wording.PAST.match(text) and later.shape.words[0][1] not in ("t", "m") and later.text == later.whole
+    is_consequence = wording.HINGE.search(later.text.plain)
+    return bool(clause.introduces or wording.REPORT.search(text) or negates or is_past or is_consequence)
 
 
 def _is_still_speech(clauses: Sequence[Clause], at: int) -> bool:
@@ -144,7 +162,7 @@ def _runs(sentence: ClauseSentence, first: int) -> Iterator[tuple[Text, int]]:
             if not clause.text:
                 continue
             text, joint = text + joint + tight(clause.whole, goes_on=True) if joint else text, _joint(clause)
-            if _SHORTEST <= len(text) <= _LONGEST and _can_end(sentence, first, last):
+            if SHORTEST <= len(text) <= _LONGEST and _can_end(sentence, first, last):
                 yield text + "？" * sentence.is_question, last
 
 
@@ -170,12 +188,24 @@ def _leads_up_to(following: Clause, run: Sequence[Clause]) -> bool:
     text = last.text.plain
     if wording.CAUSE.search(text) or (wording.LEADS_UP.match(text) and (not before or run[0].text.plain[:1] == "从")):
         return True
+    # What a colon opens is not told by its first clause.
+    opens_speech = last.role == "predicate" and any(clause.introduces for clause in before[-1:])
+    if opens_speech or any(clause.introduces and not _is_frame(clause) for clause in before):
+        return True
+    # In 出现长十米，深三米的塌陷, the noun is in the next clause.
+    is_listed = wording.FIGURE.search(text[-6:]) and _LAST_MEASURE.match(following.whole.plain)
+    if is_listed or _OTHER_HALF.match(following.whole.plain):
+        return True
     if following.role in _SUBJECTS:
         return all(clause.role not in _SUBJECTS for clause in run)
+    if before and _SETS_OUT.match(last.whole.plain) and not last.shape.is_marked:
+        return True
+    has_cause = any(wording.OPENS_PAIR.search(clause.text.plain) for clause in run)
+    if (has_cause and wording.CLOSES_PAIR.match(following.whole.plain)) or _UNFINISHED.search(text):
+        return True
     is_subject = last.shape.may_be_subject and all(clause.role not in _PREDICATES for clause in before)
     is_defined = wording.COPULA.match(following.whole.plain) and not {"是", "了"} & set(text)
-    opens_speech = last.role == "predicate" and any(clause.introduces for clause in before[-1:])
-    return bool(is_subject or is_defined or opens_speech)
+    return bool(is_subject or is_defined)
 
 
 def _is_waiting(run: Sequence[Clause]) -> bool:

@@ -15,9 +15,14 @@ _AUXILIARY = re.compile(
     r"[将已被遭获拟是达超成有欲称令使让]|正在?|已经|可能|有望|成为|[会能不未仍均都也再曾应需须却]|没有|将会"
 )
 _OPENER = re.compile(r"[将已被拟欲会能不未仍均都也再曾应需须却]|正在?|已经|可能|有望|将会|通过|经过|作为")
+_OBJECT = re.compile("一[个种份项款场条起张座家名位些组批辆]")
+_DONE = re.compile("[曝爆晒传]出|引[发起]|导致|造成|涉嫌|宣布|启动|遭遇")  # these seldom describe a noun
+_FIRM = re.compile(r"(?![对向与和为被在从由该这其多各])[^\W\d的了]{2}(?:股份|集团|科技|证券|电子|控股|地产|药业|国际)")
 _OWN_VERB = re.compile(r"[是了]|成为")
 _GOES_ON = re.compile(r"正在|几成|自己|还有|旗下")
-_MEASURED = re.compile(r"[达为超逾近约涨跌增降减占亏赚至过长][\d一二两三四五六七八九十]")
+_MEASURED = re.compile(
+    r"[达为超逾近约涨跌增降减占亏赚至过长][\d一二两三四五六七八九十]|[^\d的]{4}[\d.一二两三四五六七八九十百千]+[万亿]+[美欧港]?元$"
+)
 _TIME_UNITS = ("年", "月", "日", "月份", "季度", "年底", "年初")
 _NO_VERBS = ("知名", "相关", "有关", "所谓", "所属", "下属", "微软", "产能", "营收", "需求")  # whatever the tagger says
 _NO_PREPOSITION = ("被", "把", "将", "比", "给")
@@ -35,8 +40,9 @@ class Shape:
         self.text, self.words = text, chinese.tagged(text)
         words = self.words
         self._start = next((at for at in range(len(words) - 1) if not self._gives_time(at)), len(words) - 1)
+        self._firm = firm.end() if (firm := _FIRM.match(text)) else 0  # where a company's name ends
         verbs = self._verbs()
-        self._is_marked = any(map(self._has_marker, verbs))
+        self.is_marked = any(map(self._has_marker, verbs))
         # A verb before 的 may only describe a noun, unless something marks it as the clause's own.
         last = max((at for at, (word, _) in enumerate(words[:-1]) if word == "的"), default=-1)
         own = [at for at in verbs if at > last or self._has_marker(at)]
@@ -63,13 +69,16 @@ class Shape:
         words = [("", ""), *self.words, ("", "")]
         has_marks = not self.text.isalnum()
         for at, (before, (word, tag), after) in enumerate(zip(words, words[1:], words[2:], strict=False)):
-            is_verb = tag.startswith(_VERBAL) and (tag != "vn" or before[1] in ("d", "ad", "p") or after[1] == "m")
+            is_verb = tag.startswith(_VERBAL) and tag != "zg"  # which the tagger gives to any stray character
+            is_verb = is_verb and (tag != "vn" or before[1] in ("d", "ad", "p") or after[1] == "m")
             is_verb = is_verb or after[0] in ("了", "着") or (tag in ("a", "ad") and at > 0 and not after[0])
             is_verb = is_verb or (tag == "n" and (before[1] == "ad" or before[0] in ("不", "已", "很")))
             is_verb = is_verb or bool(_AUXILIARY.fullmatch(word)) or (tag == "d" and bool(after[0]) and at > 0)
             if (
                 is_verb
                 and word not in _NO_VERBS
+                and not (_OBJECT.fullmatch(before[0]) and after[1][:1] == "n")  # 一个留守女童
+                and place >= self._firm
                 and "的" not in (before[0], after[0])
                 and not (has_marks and is_enclosed(self.text, place))
             ):
@@ -79,14 +88,16 @@ class Shape:
 
     def _has_marker(self, at: int) -> bool:
         (word, tag), after = self.words[at], self.words[at + 1 : at + 2]
-        return bool(_AUXILIARY.fullmatch(word)) or tag == "d" or any(word in ("了", "着") for word, _ in after)
+        has_object = at > self._start and _OBJECT.match("".join(word for word, _ in self.words[at + 1 : at + 3]))
+        is_done = any(word in ("了", "着", "过") for word, _ in after) or _DONE.fullmatch(word)
+        return bool(_AUXILIARY.fullmatch(word) or tag == "d" or is_done or (tag == "v" and has_object))
 
     @property
     def has_subject(self) -> bool:
         word, tag = self.words[self._start]
         if _GOES_ON.match(self.text) or self.text[len(word) : len(word) + 1] == "了":
             return False
-        if tag.startswith(chinese.NAME_TAGS) or word in _NO_VERBS:
+        if tag.startswith(chinese.NAME_TAGS) or word in _NO_VERBS or self._firm:
             return not self.has_predicate or self.verb is not None or bool(_MEASURED.search(self.text, 2))
         # As in 备受关注的处罚结果公布.
         if self.verb_after_de and self.words[self.verb_after_de - 1][1].startswith(_HEADS):
@@ -100,7 +111,7 @@ class Shape:
     def is_prepositional(self) -> bool:
         (first, tag), (last, last_tag) = self.words[0], self.words[-1]
         ends_in_place = last_tag == "f" or last[-1] in "上下中里内"
-        return tag == "p" and first not in _NO_PREPOSITION and (ends_in_place or not self._is_marked)
+        return tag == "p" and first not in _NO_PREPOSITION and (ends_in_place or not self.is_marked)
 
     @property
     def is_complete(self) -> bool:
@@ -128,9 +139,12 @@ class Shape:
         ends_in_person = self._last_de > 0 and self.words[-1][1].startswith("nr")
         # In 有个别居民, what they did is yet to come.
         is_introduced = self.words[last_verb][0] == "有" and (not last_verb or last_verb - 1 in self._verbs_found)
-        return (self._last_de > last_verb or ends_in_person or is_introduced) and "了" not in self.text
+        # As 走向 does in 楼市的走向, a last word may pass for a verb.
+        ends_in_verb = self._last_de > 0 and self.verb == len(self.words) - 1 and not self._has_marker(self.verb)
+        return (self._last_de > last_verb or ends_in_verb or ends_in_person or is_introduced) and "了" not in self.text
 
     @property
     def is_named(self) -> bool:
         """Whether its subject has a name in it."""
-        return any(tag.startswith((*chinese.NAME_TAGS, "eng", "j")) for _, tag in self.words[: self.verb])
+        tags = (*chinese.NAME_TAGS, "eng", "j")
+        return bool(self._firm) or any(tag.startswith(tags) for _, tag in self.words[: self.verb])

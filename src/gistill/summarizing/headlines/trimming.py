@@ -14,7 +14,9 @@ _MAY_BE_SPARE = re.compile(f"了|{_ARTICLE.pattern}|{wording.ADVERB.pattern}")
 _VERB_PHRASE = ("v", "d", "p", "a", "ad")
 _COUNTED = re.compile(r"[只仅不没无每又另第再]|一个(?:月|小时|星期|百分点|多|半|人|都|也)")
 _GOVERNORS = (wording.CONDITION, wording.RUMOUR, wording.SUSPICION, wording.NEGATION, wording.FORECAST, wording.DENIAL)
-_FORMER = re.compile(r"[前原假]|[\d、和与及]")
+_SOME = re.compile("^有(?=业内|分析|专家|学者|网[友民]|市民|媒体)")
+_UNCLEAR = re.compile("^(?:意见|文章|通知|方案|公告|声明|消息|有?报道|有人)$|[向对]")
+_FORMER = re.compile(r"[前原假的]|[\d、和与及]")
 
 
 def tight(text: Text, goes_on: bool = False) -> Text:
@@ -26,13 +28,16 @@ def tight(text: Text, goes_on: bool = False) -> Text:
         words, end = [("", ""), *chinese.tagged(plain)], 0
         for (before, before_tag), (word, _), (after, after_tag) in zip(words, words[1:], words[2:], strict=False):
             end += len(word)
-            follows_verb = before_tag == "v" and len(before) > 1 and before[-1] != "成"
-            is_article = _ARTICLE.fullmatch(word) and not (_COUNTED.search(plain) or wording.FIGURE.search(plain))
-            if after != "的" and ((word == "了" and follows_verb) or (is_article and (follows_verb or before == "了"))):
+            follows_verb = before_tag == "v" and len(before) > 1 and before[-1] not in "成有"
+            is_counted = _COUNTED.search(plain) or wording.FIGURE.search(plain)
+            is_article = _ARTICLE.fullmatch(word) and not (is_counted or "的" in plain[end:])
+            if after not in "的呢吗吧" and (
+                (word == "了" and follows_verb) or (is_article and (follows_verb or before == "了"))
+            ):
                 spans.append((end - len(word), end))
             elif (
                 wording.ADVERB.fullmatch(word)
-                and not (goes_on and len(word) == 1)
+                and not (len(word) == 1 and (goes_on or (len(before) == 1 and before_tag != "r")))
                 and before != "的"
                 and after_tag in _VERB_PHRASE
                 and after not in "是了会"
@@ -58,10 +63,12 @@ def openings(clause: Clause) -> Iterator[Text]:
     is_one = verb and words[verb - 1][1].startswith(("nr", "nt", "nz", "eng"))
     for at, (word, tag) in enumerate(words[:verb]):
         dropped = text.plain[: starts[at]]
-        if not at or is_enclosed(text.plain, starts[at]) or any(words.search(dropped) for words in _GOVERNORS):
+        if not at or is_enclosed(text.plain, starts[at]) or governs(dropped):
             continue
-        is_person = tag.startswith("nr") and wording.PERSON.fullmatch(word)
-        has_title = starts[at] in title_ends and all(tag not in ("v", "p", "c", "d", "uj") for _, tag in words[:at])
+        ends_subject = at == verb - 1 or (wording.PERSON.fullmatch(word) and words[at + 1][1] != "n")
+        is_person = ends_subject and tag.startswith("nr") and not wording.RELATION.search(word)
+        is_noun_phrase = all(tag not in ("v", "p", "c", "d", "uj") for _, tag in words[:at])
+        has_title = starts[at] in title_ends and is_noun_phrase and not wording.NOT_THE_SPEAKER.search(dropped)
         # 上海的张三 names the same person without 上海, but 甲公司的北京工厂 is not just any 北京工厂.
         is_described = words[at - 1][0] == "的" and words[0][1][0] in "vaildp" and is_one
         if is_described or (is_person and (has_title or words[at - 1][0] == "的")):
@@ -70,23 +77,49 @@ def openings(clause: Clause) -> Iterator[Text]:
 
 def speakers(clause: Clause) -> list[Text]:
     """What can stand before a colon for a clause that says whose view follows."""
-    text, saying = clause.text, wording.SAYING.search(clause.text.plain)
+    text = clause.text.lacking(wording.MEANS)
     if wording.POINTER.match(text.plain):
         return []
-    titles = list(wording.TITLE.finditer(text.plain))
-    if not saying or any(words.search(text.plain, titles[-1].end() if titles else 0) for words in _GOVERNORS):
+    if titled := _titled_speakers(text):
+        return titled
+    saying = wording.SAYING.search(text.plain)
+    if not saying or governs(text.plain):
         return [text] if clause.shape.has_subject or text.plain[0] in "有据网在" else []
-    who = text[text.plain.startswith("据") : saying.start()]
+    who = text[text.plain.startswith("据") : saying.start()].lacking(_SOME)
     tags = chinese.tagged(who.plain)
     if len(who) < 2 or tags[0][1] in ("p", "d", "c", "u") or (tags[0][1] == "v" and tags[0][0] != "有"):
         return []
-    titles = list(wording.TITLE.finditer(who.plain))
-    if not titles or any(tag == "p" or word == "的" for word, tag in tags):
-        # 甲批评乙称 needs its verb, to show who speaks.
-        return [text if any(tag in ("v", "p", "d", "t", "f") for _, tag in tags[1:]) else who]
-    name, office = who[titles[-1].end() :], wording.OFFICE.search(who.plain)
-    found = [name] if wording.PERSON.fullmatch(name.plain) and tags[-1][1] != "d" else []
-    body = who[: office.start() if office and len(titles) == 1 and (found or not name) else 0]
-    if len(body) > 1 and not _FORMER.search(body.plain):
-        found.append(body)
-    return found or [text if len(name) > 3 or tags[-1][1] == "d" else who]
+    # 甲批评乙称 needs its verb, to show who speaks.
+    needs_verb = any(tag in ("v", "p", "d", "t", "f") for _, tag in tags[1:]) or _UNCLEAR.search(who.plain)
+    return [text if needs_verb else who]
+
+
+def _titled_speakers(text: Text) -> list[Text]:
+    """The name, the title or the body of 外交部发言人张三, with the verb if it is more than one of saying."""
+    for title in wording.TITLE.finditer(text.plain):
+        before, after = text.plain[: title.start()], wording.AFTER_TITLE.match(text.plain, title.end())
+        if wording.NOT_THE_SPEAKER.search(before) or any(tag == "p" for _, tag in chinese.tagged(before)):
+            break
+        if not after or (after["name"] and not _is_name(after["name"])) or governs(after["between"] or ""):
+            continue
+        verb = text[after.end() :] if after["saying"] is None else text[:0]
+        found = [text[slice(*after.span("name"))]] if after["name"] else []
+        if not governs(before) and len(before) > 1:
+            is_office = wording.OFFICE.match(title[0]) and not (_FORMER.search(before) or wording.TITLE.search(before))
+            found += [text[: title.end()], *[text[: title.start()]] * bool(is_office)]
+        return [who + verb for who in found]
+    return []
+
+
+def _is_name(text: str) -> bool:
+    """Of a person, and no more: not 夫人, 顾问 or 张三之子."""
+    words = chinese.tagged(text)
+    is_marked = wording.PERSON.fullmatch(text) or any(tag.startswith("nr") for _, tag in words)
+    return bool(is_marked and not wording.RELATION.search(text)) and all(
+        tag.startswith("nr") or (len(word) == 1 and tag not in ("d", "p", "c", "u", "uj")) for word, tag in words
+    )
+
+
+def governs(text: str) -> bool:
+    """Whether it has a word that changes the truth of others."""
+    return any(words.search(text) for words in _GOVERNORS)
