@@ -111,6 +111,7 @@ GOVERNED = {
     "which pupils": ("平湖一中国际班的高三学生早被国外名校抢光。高考还有两个月。", "抢光", "国际班"),
     "which flats": ("海州房价上涨30%（二手房），成交量同步放大。看房人数明显增加。", "30%", "二手房"),
     "which kind": ("一种含有禁药的减肥茶会导致肝损伤。监管部门已经要求下架。", "肝损伤", "禁药"),
+    "why": ("为什么关税一再下降，但进口化妆品却一直在提价？业内专家看法不一。", "提价", "为什么"),
     "the object's fate": ("海州警方抓获小偷，已被刑事拘留。失主领回了钱包。", "拘留", "小偷"),
 }
 
@@ -211,6 +212,11 @@ def test_a_word_a_figure_or_a_clause_is_not_torn(text, part, whole):
     found = [headline for headline in every_headline(text) if part in headline]
     assert found
     assert all(whole in headline for headline in found)
+
+
+@pytest.mark.parametrize("day", ["8月10日晚上9点，", "现如今", "昨天下午"])
+def test_the_day_of_the_news_goes_whole(day):
+    assert every_headline(day + "东港一名保安被人用刀捅伤。行凶者还在逃。")[0] == "东港一名保安被人用刀捅伤"
 
 
 def test_a_closing_slogan_is_not_the_headline():

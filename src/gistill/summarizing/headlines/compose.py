@@ -19,7 +19,7 @@ _DOUBTS = (wording.CONDITION, wording.RUMOUR, wording.SUSPICION, wording.DENIAL)
 _JOINTS = {"：": "：", ":": "：", "；": "；", ";": "；", " ": " ", "—": "——"}
 _LAST_MEASURE = re.compile(r"\w{1,3}\d[^的]{0,5}的")
 _UNFINISHED = re.compile(
-    r"在.*(?:左右|附近|[处侧旁])$|^(?:发现)?有(?!.*[称说了])|作为.*之一|^[看听读]完|一[事案]$|[年月日天]起$|[是能]否|[较比从由][^增减涨跌升降至到]*的\d[^，]{0,8}$"
+    r"在.*(?:左右|附近|[处侧旁])$|^(?:发现)?有(?!.*[称说了])|作为|^[看听读]完|一[事案]$|[年月日天]起$|[是能]否|[较比从由][^增减涨跌升降至到]*的\d[^，]{0,8}$"
 )
 _SETS_OUT = re.compile("[但可而对在从与]|.*[公发]布$")
 _OTHER_HALF = re.compile("要么|还是|或者|而是")
@@ -63,7 +63,8 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
     clauses = sentence.clauses
     for first, clause in enumerate(clauses):
         text, earlier = clause.text.plain, clauses[:first]
-        if not text or wording.POINTER.match(text):
+        # Without its 为什么, a question would doubt what the text takes for granted.
+        if not text or wording.POINTER.match(text) or (sentence.is_question and wording.WHY.search(joined(earlier))):
             continue
         governors = [at for at, other in enumerate(earlier) if _governs(other, clause)]
         lead_in = earlier[governors[-1] + 1 :] if governors else earlier

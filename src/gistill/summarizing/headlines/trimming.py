@@ -15,7 +15,7 @@ _VERB_PHRASE = ("v", "d", "p", "a", "ad")
 _COUNTED = re.compile(r"[只仅不没无每又另第再]|一个(?:月|小时|星期|百分点|多|半|人|都|也)")
 _GOVERNORS = (wording.CONDITION, wording.RUMOUR, wording.SUSPICION, wording.NEGATION, wording.FORECAST, wording.DENIAL)
 _SOME = re.compile("^有(?=业内|分析|专家|学者|网[友民]|市民|媒体)")
-_UNCLEAR = re.compile("^(?:意见|文章|通知|方案|公告|声明|消息|有?报道|有人)$|[向对]")
+_UNCLEAR = re.compile("^(?:意见|文章|通知|方案|公告|声明|消息|有?报道|有人|我们?)$|[向对]")
 _FORMER = re.compile(r"[前原假的]|[\d、和与及]")
 
 
