@@ -214,7 +214,7 @@ def test_a_word_a_figure_or_a_clause_is_not_torn(text, part, whole):
     assert all(whole in headline for headline in found)
 
 
-@pytest.mark.parametrize("day", ["8月10日晚上9点，", "现如今", "昨天下午"])
+@pytest.mark.parametrize("day", ["8月10日晚上9点，", "现如今", "当地时间16日夜，", "今日零时许，"])
 def test_the_day_of_the_news_goes_whole(day):
     assert every_headline(day + "东港一名保安被人用刀捅伤。行凶者还在逃。")[0] == "东港一名保安被人用刀捅伤"
 
