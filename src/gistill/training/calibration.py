@@ -19,6 +19,8 @@ from gistill.training.validation import quality, score
 
 # Smaller gains are noise.
 _LEAST_GAIN = 0.1
+# The shortest draft, as a share of the usual summary. Most models know when to stop, and a minimum makes them ramble.
+_FIRST_MINIMUM = 0.4
 _OURS, _BUNDLED = "this model", "the bundled model"
 
 
@@ -51,28 +53,32 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf, w
     if model.settings.search.calibrate:
         first = {
             "search.usual_words": words,
-            "search.min_tokens": round((0.4 if model.settings.base.name else 0.8) * tokens),
+            "search.min_tokens": round(_FIRST_MINIMUM * tokens),
             "search.rewrite": False,
             "search.salience_weight": 0,
         }
         model = replace(model, settings=change(model.settings, first))
 
+    def while_better(key: str, values: Sequence[float]) -> Iterator[dict[str, Any]]:
+        for value in values:
+            yield {key: value}
+            if getattr(model.settings.search, key) != value:
+                return
+
     def trials() -> Iterator[dict[str, Any]]:
         plain = model.settings.search.plain
-        if model.settings.base.name:  # It knows when to stop, so it starts with a low minimum.
-            yield {"min_tokens": round(0.8 * tokens)}
-        elif not plain and model.settings.model.copying and model.vocabulary.script == "Latin":
+        is_pointer = model.settings.model.copying and not model.settings.base.name
+        if not plain and is_pointer and script == "Latin":
             yield {"rewrite": True}
         if model.settings.search.rewrite:
             yield from ({"usual_words": max(1, round(share * words))} for share in (0.75, 1.3))
             return
-        if not plain and model.settings.search.block_ngram == 3 and model.vocabulary.script == "Latin":
-            yield {"block_ngram": 5}  # Some summaries repeat a name of three tokens.
-        yield {"min_tokens": round(tokens)}
+        if not plain and model.settings.search.block_ngram == 3 and script == "Latin":
+            yield {"block_ngram": 8}  # Some summaries repeat a name of several tokens.
         if not plain:
             # Larger weights still gain ROUGE, but by stringing keywords together.
-            yield from ({"salience_weight": weight} for weight in (2.0, 5.0))
-        yield from ({"min_tokens": round(share * tokens)} for share in (0.6, 1.15))
+            yield from while_better("salience_weight", [2.0, 5.0])
+        yield from while_better("min_tokens", [round(share * tokens) for share in (0.7, 0.9, 1.1)])
 
     began = time.monotonic()
     best = measure(model)
