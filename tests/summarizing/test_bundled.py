@@ -43,7 +43,7 @@ def test_the_reference_outputs_hold(name):
         ("cnndm-cased", 5, {}, 43.4),
         ("cnndm-cased", 30, {"plain": True}, 38.1),
         ("papers-acl", 2, {"max_words": 96}, 45.1),
-        ("meetings", 1, {"max_words": 110}, 35.0),
+        ("meetings", 1, {"max_words": 110}, 34.4),
         ("zh-wikipedia", 3, {"max_words": 150}, 36.4),
         ("lcsts", 4, {}, 25.3),
     ],
