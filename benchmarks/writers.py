@@ -96,7 +96,7 @@ def untrained(folder: Path) -> Path:
 
 def dialogues(arguments: argparse.Namespace) -> None:
     """`--models` may name `base`, which is the base alone."""
-    pairs, systems = load(arguments.data / "dialogsum", arguments.split), {}
+    pairs, systems = load(arguments.data / "dialogsum", arguments.split)[: arguments.dialogues], {}
     for name in arguments.models:
         with tempfile.TemporaryDirectory() as scratch:
             summarizer = Summarizer.load(untrained(Path(scratch)) if name == "base" else name)
@@ -115,6 +115,7 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", default=["base"])
     parser.add_argument("--plain", action="store_true", help="the top beam, unchecked")
     parser.add_argument("--stories", type=int, default=300, help="for bart, which takes 7 s of CPU time for each")
+    parser.add_argument("--dialogues", type=int, help="only the first so many")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--split", default="test")
     parser.add_argument("--out", type=Path, default=Path("runs/written"))
