@@ -34,7 +34,7 @@ def cleaned(study: Study) -> dict[str, Pairs]:
         folder = study.out / "cleaned" / f"{number}-{corpus.name}"
         if not folder.exists():
             folder.parent.mkdir(exist_ok=True)
-            gistill.clean({"train": pairs}, folder, device=study.device)
+            gistill.clean({"train": pairs}, folder, filter="both", device=study.device)
         parts.append(open_corpus(folder)["train"])
     return study.with_training(parts)
 
