@@ -39,9 +39,9 @@ _SMALL: Layer = {
 _SMALL_COPYING: Layer = {"model": {"copying": True, "trail": True, "salience": True}}
 # The self-critical phase is off: it costs time and gains no ROUGE (docs/papers.md).
 _SMALL_GIGN: Layer = {
-    "model": {"dropout": 0.25},
+    "model": {"dropout": 0.2},
     "loss": {"contrast_group": 8, "coverage": 0.5, "rl": 0.0, "rl_from": 0.94},
-    "training": {"batch_size": 32, "muon": True, "learning_rate": 6e-3, "weight_decay": 0.25},
+    "training": {"batch_size": 32, "muon": True, "learning_rate": 8e-3, "weight_decay": 0.2},
 }
 
 _MLS: Layer = {

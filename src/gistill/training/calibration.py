@@ -84,7 +84,7 @@ def calibrate(model: Model, pairs: Sequence[Pair], deadline: float = math.inf, w
     best = measure(model)
     trial_seconds = time.monotonic() - began
     for trial in trials() if model.settings.search.calibrate else ():
-        if time.monotonic() + trial_seconds > deadline:
+        if time.monotonic() + 1.5 * trial_seconds > deadline:  # The rivals are still to be scored.
             break
         candidate = replace(model, settings=change(model.settings, {"search": trial}))
         result = measure(candidate)

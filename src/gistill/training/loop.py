@@ -36,6 +36,7 @@ _TOKENS_PER_SECOND, _BASE_TOKENS_PER_SECOND = 20_000, 2_000
 # The loss costs far less than writing does, and calibration comes only once, so they take this many times the pairs.
 _MORE_PAIRS = 4
 _MOST_PASSES, _FEWEST_STEPS = 2, 200  # between two validations
+_COVERAGE_COST = 1.01  # The coverage loss raises the other by this factor, and yet the summaries get better.
 _SHOWN = 2  # validation summaries
 
 
@@ -216,7 +217,9 @@ class Trainer:
         # A base writes too few summaries for anything but its loss to count before that.
         higher = position.kept_quality is not None and quality(result.rouge) > position.kept_quality
         by_rouge = after_rl or not self.model.settings.base.name
-        kept = position.kept_quality is None or (higher and by_rouge) or (lower and not after_rl)
+        is_covering = self.model.settings.model.coverage and position.progress > loss.coverage_from
+        as_low = is_covering and nll < _COVERAGE_COST * (position.lowest_loss or nll)
+        kept = position.kept_quality is None or (higher and by_rouge) or ((lower or as_low) and not after_rl)
         if kept:
             position.kept_quality = quality(result.rouge)
             self.candidate.record |= {"step": position.step, "minutes": position.seconds / 60}
