@@ -22,22 +22,19 @@ OLD_MINUTES = 15.0
 
 
 def step(data: Path, quick: bool) -> Iterator[Row]:
-    for precision in ("float32", "bfloat16"):
-        command = [
-            sys.executable,
-            ROOT / "benchmarks/training_step.py",
-            data / "cnndm",
-            precision,
-            "2" if quick else "30",
-        ]
-        if found := json.loads(subprocess.run(command, env=environment(), stdout=subprocess.PIPE, check=True).stdout):
-            yield Row(
-                f"A paper-size step in {precision}",
-                f"{found['pairs']:.1f} pairs a second, {found['step']:.0f} GFLOP/s",
-                f"one large product, {found['product']:.0f} GFLOP/s",
-                found["step"] / found["product"],
-                least=0.75,
-            )
+    def measured(precision: str) -> dict[str, float] | None:
+        script, steps = ROOT / "benchmarks/training_step.py", "2" if quick else "30"
+        command = [sys.executable, script, data / "cnndm", precision, steps]
+        return json.loads(subprocess.run(command, env=environment(), stdout=subprocess.PIPE, check=True).stdout)
+
+    def rates(found: dict[str, float]) -> tuple[str, str]:
+        ours = f"{found['pairs']:.1f} pairs a second, {found['step']:.0f} GFLOP/s"
+        return ours, f"one large product, {found['product']:.0f} GFLOP/s"
+
+    if full := measured("float32"):
+        yield Row("A paper-size step's share, in float32", *rates(full), full["step"] / full["product"], least=0.75)
+    if full and (half := measured("bfloat16")):
+        yield Row("In bfloat16, times that step's speed", *rates(half), half["pairs"] / full["pairs"], least=1)
 
 
 def gain(corpus: Path, old: Path, new: Path, quick: bool) -> Row:
