@@ -222,6 +222,26 @@ def test_the_rl_phase_is_kept_only_if_it_raises_rouge(tmp_path, monkeypatch, lat
     assert Model.load(folder).record["step"] == kept_step
 
 
+@pytest.mark.parametrize(
+    ("losses", "rouges", "kept_step"),
+    [
+        ([2.0, 2.03, 2.3], [40, 41, 45], 2),  # a higher ROUGE counts until the model overfits
+        ([2.0, 2.01, 2.01], [40, 39, 39], 3),  # the coverage loss is on from 0.7
+        ([2.0, 2.01, 2.04], [40, 39, 39], 1),
+    ],
+)
+def test_which_model_is_kept(tmp_path, monkeypatch, losses, rouges, kept_step):
+    validate, script = Validator.__call__, zip(losses, rouges, strict=True)
+
+    def scripted(validator, model):
+        result, (loss, score) = validate(validator, model), next(script)
+        rouge = replace(result.rouge, rouge1=score, rouge2=score, rougeLsum=score)
+        return replace(result, losses={"nll": loss}, rouge=rouge)
+
+    monkeypatch.setattr(Validator, "__call__", scripted)
+    assert Model.load(train(tmp_path, steps=3, settings={"loss.coverage_from": 0.7})).record["step"] == kept_step
+
+
 def test_logs_open_in_tensorboard_and_the_card_has_the_baseline(tmp_path):
     train(tmp_path, steps=20, settings={"search.calibrate": True, "search.plain": False})
     events = EventAccumulator(str(tmp_path / "logs")).Reload()

@@ -36,7 +36,8 @@ _TOKENS_PER_SECOND, _BASE_TOKENS_PER_SECOND = 20_000, 2_000
 # The loss costs far less than writing does, and calibration comes only once, so they take this many times the pairs.
 _MORE_PAIRS = 4
 _MOST_PASSES, _FEWEST_STEPS = 2, 200  # between two validations
-_COVERAGE_COST = 1.01  # The coverage loss raises the other by this factor, and yet the summaries get better.
+# Rises of the validation loss: what the coverage loss costs it while the summaries get better, and what is overfitting.
+_COVERAGE_COST, _OVERFIT = 0.02, 0.05
 _SHOWN = 2  # validation summaries
 
 
@@ -213,13 +214,7 @@ class Trainer:
         lower = position.lowest_loss is None or nll < position.lowest_loss
         position.lowest_loss = nll if lower else position.lowest_loss
         position.stalls += not lower
-        # ROUGE on a few hundred pairs is noisy, so a record loss also wins. RL has to win on ROUGE.
-        # A base writes too few summaries for anything but its loss to count before that.
-        higher = position.kept_quality is not None and quality(result.rouge) > position.kept_quality
-        by_rouge = after_rl or not self.model.settings.base.name
-        is_covering = self.model.settings.model.coverage and position.progress > loss.coverage_from
-        as_low = is_covering and nll < _COVERAGE_COST * (position.lowest_loss or nll)
-        kept = position.kept_quality is None or (higher and by_rouge) or ((lower or as_low) and not after_rl)
+        kept = position.kept_quality is None or self._is_better(result, lower, after_rl)
         if kept:
             position.kept_quality = quality(result.rouge)
             self.candidate.record |= {"step": position.step, "minutes": position.seconds / 60}
@@ -232,6 +227,18 @@ class Trainer:
                 "better. More pairs would help more than more time; --set training.patience=0 goes on regardless."
             )
             position.progress = 1.0
+
+    def _is_better(self, result: Validation, lower: bool, after_rl: bool) -> bool:
+        """RL has to win on ROUGE. Before it, ROUGE on so few pairs is noisy, and counts only if the loss is low too."""
+        settings, position = self.model.settings, self.position
+        higher = quality(result.rouge) > (position.kept_quality or 0)
+        if after_rl:
+            return higher
+        rise = result.losses["nll"] - (position.lowest_loss or 0)
+        is_covering = settings.model.coverage and position.progress > settings.loss.coverage_from
+        # A base writes too few summaries for its ROUGE to count at all.
+        by_rouge = higher and rise < _OVERFIT and not settings.base.name
+        return lower or by_rouge or (is_covering and rise < _COVERAGE_COST)
 
     def _report(self, result: Validation, kept: bool) -> None:
         scores = {"rouge1": result.rouge.rouge1, "rouge2": result.rouge.rouge2, "rougeLsum": result.rouge.rougeLsum}
