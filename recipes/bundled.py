@@ -1,10 +1,8 @@
 """Train a bundled model and put it into the package.
 
     python recipes/bundled.py en --data data
-    python recipes/bundled.py zh --data data
-    python recipes/bundled.py zh-mls --data data
+    torchrun --standalone --nproc-per-node 2 recipes/bundled.py zh --data data
 
-`zh-mls` is an MLS to compare with `zh`. It is not bundled, and goes into the folder `models`.
 `--data` is the folder of corpora that docs/measurements.md describes. A GPU is used where there is one.
 The same command goes on with a stopped run.
 """
@@ -19,7 +17,6 @@ os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # as the command does
 
 import torch
 from headline_pairs import headline_pairs
-from salience_refit import refit_salience
 
 import gistill
 from gistill.files import Pairs, open_corpus
@@ -34,6 +31,7 @@ from gistill.training.export import export
 
 PACKAGE = Path(__file__).parent.parent / "src" / "gistill" / "bundled"
 CALIBRATION_PAIRS = 500
+RANKS = int(os.environ.get("WORLD_SIZE", "1"))
 
 
 @dataclass(frozen=True)
@@ -46,15 +44,8 @@ class Recipe:
     terms: tuple[str, ...]
     settings: dict[str, Any] = field(default_factory=dict)
     headlines: bool = False  # Chinese ones, which are prepared as headline_pairs.py says
-    bundled: bool = True
 
 
-CHINESE_TERMS = (
-    "Baidu news blurbs and their topic headlines. No terms are stated.",
-    "CCTV and China News Service openings and headlines, their publishers' copyright.",
-    "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
-    "The starting embeddings are Apache-2.0.",
-)
 RECIPES = {
     "en": Recipe(
         training=("cnndm", "cnndm-cased", "scitldr"),
@@ -72,58 +63,43 @@ RECIPES = {
     ),
     "zh": Recipe(
         training=("zh-baidu", "zh-cctv", "zh-chinanews", "csl"),
-        validation=("zh-baidu", "zh-weibo", "lcsts"),
-        # Users' texts are more like these posts than like the short blurbs that the model mostly learns from.
-        calibration=("zh-weibo", "lcsts"),
-        preset="gign",
-        budget={"minutes": 36},
-        settings={
-            "model.generated_words": 3000,
-            "model.source_tokens": 256,
-            "model.target_tokens": 40,
-            "search.beam": 10,
-            "training.batch_size": 32,
-            "training.patience": 0,
-            "training.vectors": "google-bert/bert-base-chinese",
-        },
-        terms=(
-            *CHINESE_TERMS,
-            "No weight learned from LCSTS or Weibo. Their validation splits helped choose the checkpoint "
-            "and the search settings.",
-        ),
-    ),
-    "zh-mls": Recipe(
-        bundled=False,
-        training=("zh-baidu", "zh-cctv", "zh-chinanews", "csl"),
         validation=("zh-baidu", "zh-cctv", "zh-chinanews"),
         # Users' texts are more like these posts than like the short blurbs that the model mostly learns from.
         calibration=("zh-weibo", "lcsts"),
         preset="mls",
-        budget={"steps": 2600},
+        budget={"steps": 7400},
         headlines=True,
         settings={
-            "model.vocabulary": 7000,
-            "model.generated_words": 3000,
-            "model.embedding": 192,
-            "model.attention": 128,
-            "model.dropout": 0.2,
-            "model.word_dropout": 0.1,
+            "model.vocabulary": 5500,
+            "model.generated_words": 2500,
+            "model.embedding": 160,
+            "model.layers": 2,
+            "model.blocks": 2,
+            "model.head_size": 48,
+            "model.feed_forward": 512,
+            "model.relative": 8,
+            "model.attention": 96,
+            "model.dropout": 0.1,
+            "model.word_dropout": 0.08,
             "model.source_tokens": 256,
             "model.target_tokens": 40,
+            "loss.smoothing": 0.0,
+            "loss.salience": 12.0,
             "search.beam": 5,
-            "training.batch_size": 128,
+            "training.batch_size": 128 // RANKS,
+            "training.muon": True,
             "training.learning_rate": 3e-3,
+            "training.weight_decay": 0.15,
+            "training.frozen_until": 0.0,
             "training.validation_pairs": 128,
             "training.patience": 0,
             "training.vectors": "google-bert/bert-base-chinese",
         },
         terms=(
-            *CHINESE_TERMS,
-            "Of these corpora's 109,799 pairs, the decoder learned the 61,358 headlines that their text supports and "
-            "that mostly follow its order. For 19,200 others it learned the closest stretch of the text instead. "
-            "Those with a hedge or a denial count twice. The salience head was then fitted to all the headlines.",
-            "No weight learned from LCSTS or Weibo. Their validation splits chose the recipe and the search settings. "
-            "The scores below are on those, as the package runs `zh`: choosing among headlines built from clauses.",
+            "Baidu news blurbs and their topic headlines. No terms are stated.",
+            "CCTV and China News Service openings and headlines, their publishers' copyright.",
+            "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
+            "The starting embeddings are Apache-2.0.",
         ),
     ),
 }
@@ -135,11 +111,12 @@ def pairs_of(data: Path, corpora: tuple[str, ...], split: str) -> Pairs:
 
 def trained(recipe: Recipe, data: Path, run: Path, vectors: str | None) -> Model:
     """Train in the folder `run`, or go on there. `vectors` is a copy of the recipe's starting vectors."""
-    given = {
+    splits = {
         "train": pairs_of(data, recipe.training, "train"),
         "validation": pairs_of(data, recipe.validation, "validation"),
     }
-    splits = {name: headline_pairs(pairs) for name, pairs in given.items()} if recipe.headlines else given
+    if recipe.headlines:
+        splits = {name: headline_pairs(pairs, varied=name == "train") for name, pairs in splits.items()}
     settings = recipe.settings | ({"training.vectors": vectors} if vectors else {})
     begun = (run / CHECKPOINT).exists()
     if not (begun and Checkpoint.load(run).position.finished):
@@ -147,9 +124,6 @@ def trained(recipe: Recipe, data: Path, run: Path, vectors: str | None) -> Model
     model = Model.load(run)
     model.settings = change(model.settings, recipe.settings)
     model.network.to(choose_device())
-    if recipe.headlines:
-        # What matters in a text is better told by all the editors' headlines than by those that the decoder learned.
-        refit_salience(model, given["train"], steps=model.record["step"] // 4 + 1)
     return model
 
 
@@ -176,7 +150,7 @@ def main() -> None:
     parser.add_argument("model", choices=RECIPES)
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where checkpoints and logs go")
-    parser.add_argument("--out", type=Path, help="where the model's folder goes instead")
+    parser.add_argument("--out", type=Path, default=PACKAGE, help="where the model's folder goes instead")
     parser.add_argument("--steps", type=int, help="in place of the recipe's budget")
     parser.add_argument("--vectors", help="a copy of the starting vectors, for a machine without the hub")
     arguments = parser.parse_args()
@@ -184,8 +158,8 @@ def main() -> None:
     if arguments.steps:
         recipe = replace(recipe, budget={"steps": arguments.steps})
     model = trained(recipe, arguments.data, arguments.runs / arguments.model, arguments.vectors)
-    out = arguments.out or (PACKAGE if recipe.bundled else Path("models"))
-    publish(model, recipe, arguments.data, out / arguments.model)
+    if os.environ.get("RANK", "0") == "0":
+        publish(model, recipe, arguments.data, arguments.out / arguments.model)
 
 
 if __name__ == "__main__":

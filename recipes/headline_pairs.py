@@ -1,96 +1,83 @@
 """Training pairs for the Chinese headline writer.
 
-Editors join words from all over a text, and know when that stays true. A small writer that imitates them does not.
-So it learns from the headlines that follow their text, and for the others from the stretch that says most of them.
+The corpora are small, and nearly always have their news in the first sentence, which users' posts do not. So each
+pair comes in several forms: with other names, which cannot be learned by heart, and with its sentences in other places.
 """
 
-from bisect import bisect_right
-from collections import Counter
+import random
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 import regex
 import rjieba
-from headline_support import denies, qualifiers_kept, support
+from headline_support import is_misstated, overlap
 
 from gistill.files import Pair, Pairs
-from gistill.text.alignment import align, copied_runs
 
-_SENTENCE_END = regex.compile(r"[。！？；!?;\n]+|(?<=\p{Han})\.")
-_PAUSE = regex.compile(r"，|(?<!\d),|,(?!\d)")
-_ASIDE = regex.compile(r"[（(][^（()）]*[）)]|【[^【】]*】")
-_MARKS = regex.compile(r"\W")
-_STRETCH_CHARS = range(9, 31)
-_OPENER = regex.compile(rf"{_PAUSE.pattern}|[：称讯]|[\d今昨明近][日天晚]|[上下中]午|表示|显示|指出|认为|获悉|宣布")
-_LEADS_ON = ("称", "说", "表示", "显示", "指出", "认为", "强调", "宣布", "报道", "介绍", "后", "时", "中", "以来")
-# A verb, adverb, conjunction, preposition, particle, direction or pronoun.
-_NO_SUBJECT_TAGS = ("v", "d", "c", "p", "u", "f", "r")
-_LEAST_SUPPORT, _MOST_LEAPS = 0.55, 1
-_LEAST_MATCH = 0.4  # of a stretch with the headline that it replaces
+_SENTENCE = regex.compile(r"[^。！？\n]+[。！？]*[”」]?")
+_NAME_TAGS = ("nr", "ns", "nt", "nz", "n")
+_LEAST_OVERLAP = 0.35
+_RENAMED, _DROPPED, _MOVED = 0.3, 0.3, 0.4  # the chance for each noun, and for a text's opening
+_MOST_CHARS = 160  # of a form; users' texts have up to 200
+_CHARS_PER_FORM = 10  # A blurb of one short sentence has little to choose from, and so little to teach.
+_FEWEST_FORMS, _MOST_FORMS = 2, 14
+
+Nouns = dict[tuple[str, int], list[str]]  # by tag and length, as often as the corpus has them
 
 
-def leaps(text: str, headline: str) -> int:
-    """How often a headline's next phrase is from earlier in the text, from another sentence, or two clauses on."""
-    sentences, pauses = ([mark.end() for mark in marks.finditer(text)] for marks in (_SENTENCE_END, _PAUSE))
-    phrases = [(at, at + length - 1) for _, at, length in copied_runs(align(headline, text)) if length > 1]
-    return sum(
-        start < end
-        or bisect_right(sentences, start) > bisect_right(sentences, end)
-        or bisect_right(pauses, start) > bisect_right(pauses, end) + 1
-        for (_, end), (start, _) in pairwise(phrases)
-    )
+def _nouns(text: str) -> dict[str, tuple[str, int]]:
+    return {word: (tag, len(word)) for word, tag in rjieba.tag(text) if tag in _NAME_TAGS and len(word) > 1}
 
 
-def _stretches(sentence: str) -> Iterator[str]:
-    """From a noun that opens a clause or a report to the end of a clause with a verb: a subject and its predicate."""
-    words = rjieba.tag(sentence)
-    places = list(accumulate((len(word) for word, _ in words), initial=0))
-    openings = {0, *(mark.end() for mark in _OPENER.finditer(sentence))}
-    starts = [
-        place
-        for place, (word, tag) in zip(places, words, strict=False)
-        if place in openings and not tag.startswith(_NO_SUBJECT_TAGS) and word not in "，,：:”、"
+def renamed(pair: Pair, own: dict[str, tuple[str, int]], nouns: Nouns, chance: random.Random) -> Pair:
+    """With some of its nouns exchanged for others of their kind, alike in the text and the headline."""
+    for word, kind in own.items():
+        is_torn = word not in pair.summary and any(word[at : at + 2] in pair.summary for at in range(len(word) - 1))
+        if chance.random() < _RENAMED / (3 if kind[0] == "n" else 1) and not is_torn:
+            other = chance.choice(nouns[kind])
+            pair = Pair(pair.document.replace(word, other), pair.summary.replace(word, other))
+    return pair
+
+
+def rearranged(pair: Pair, chance: random.Random) -> Pair:
+    """Without its opening or with that further down, and cut to a post's length, if it still supports its headline."""
+    sentences, draw = _SENTENCE.findall(pair.document), chance.random()
+    while len(sentences) > 2 and sum(map(len, sentences)) > _MOST_CHARS:
+        del sentences[chance.randrange(1, len(sentences))]
+    if len(sentences) > 1 and draw < _DROPPED + _MOVED:
+        opening = sentences.pop(0)
+        if draw >= _DROPPED or not _supports("".join(sentences), pair.summary):
+            sentences.insert(chance.randint(1, len(sentences)), opening)
+    text = "".join(sentences)
+    return Pair(text, pair.summary) if _supports(text, pair.summary) else pair
+
+
+def _supports(text: str, headline: str) -> bool:
+    return overlap(text, headline) >= _LEAST_OVERLAP
+
+
+def _taught(pairs: Iterable[Pair], varied: bool) -> Iterator[Pair]:
+    kept = [
+        pair
+        for pair in pairs
+        if _supports(pair.document, pair.summary) and not is_misstated(pair.document, pair.summary)
     ]
-    verbs = [place for place, (_, tag) in zip(places, words, strict=False) if tag.startswith("v")]
-    for clause, end in pairwise([0, *(pause.start() for pause in _PAUSE.finditer(sentence)), len(sentence)]):
-        for start in starts:
-            if end - start in _STRETCH_CHARS and any(max(start, clause) < verb < end for verb in verbs):
-                yield sentence[start:end]
+    yield from kept
+    if varied:
+        owns, chance = [_nouns(pair.document) for pair in kept], random.Random(0)
+        nouns: Nouns = defaultdict(list)
+        for word, kind in (noun for own in owns for noun in own.items()):
+            nouns[kind].append(word)
+        for pair, own in zip(kept, owns, strict=True):
+            forms = min(max(len(pair.document) // _CHARS_PER_FORM, _FEWEST_FORMS), _MOST_FORMS)
+            yield from (renamed(rearranged(pair, chance), own, nouns, chance) for _ in range(forms))
 
 
-def best_stretch(text: str, headline: str) -> tuple[float, str]:
-    """The stretch with the highest F1 by characters against the headline, after that figure."""
-    wanted = Counter(_MARKS.sub("", headline))
-
-    def match(stretch: str) -> float:
-        shared = sum(min(times, stretch.count(character)) for character, times in wanted.items())
-        return 2 * shared / (len(stretch) + wanted.total())
-
-    found = [stretch for sentence in _SENTENCE_END.split(_ASIDE.sub("", text)) for stretch in _stretches(sentence)]
-    for stretch in sorted(found, key=match, reverse=True):
-        is_balanced = all(stretch.count(left) == stretch.count(right) for left, right in ("“”", "《》"))
-        if is_balanced and not stretch.endswith(_LEADS_ON) and all(qualifiers_kept(text, stretch)):
-            return match(stretch), stretch
-    return 0.0, ""
-
-
-def target_for(text: str, headline: str) -> str | None:
-    # A rumour and its denial stand far apart, and the headline needs both.
-    if support(text, headline) >= _LEAST_SUPPORT and (denies(text) or leaps(text, headline) <= _MOST_LEAPS):
-        return headline
-    match, stretch = best_stretch(text, headline)
-    return stretch if match >= _LEAST_MATCH else None
-
-
-def _taught(pairs: Iterable[Pair]) -> Iterator[Pair]:
-    for pair in pairs:
-        if target := target_for(pair.document, pair.summary):
-            # Few headlines show how a hedge or a denial is kept, so those count twice.
-            yield from [Pair(pair.document, target)] * (2 if qualifiers_kept(pair.document, target) else 1)
-
-
-def headline_pairs(pairs: Pairs) -> Pairs:
+def headline_pairs(pairs: Pairs, varied: bool) -> Pairs:
+    """Those whose text supports their headline and, if `varied`, their other forms."""
     # Tokenized corpora are cached by this identity, which has to change with the rules.
     rules = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("headline_*.py"))]
-    return Pairs(pairs.name, lambda skipped: _taught(pairs.read(skipped)), lambda: [pairs.fingerprint, rules])
+    return Pairs(
+        pairs.name, lambda skipped: _taught(pairs.read(skipped), varied), lambda: [pairs.fingerprint, rules, varied]
+    )

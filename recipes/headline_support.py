@@ -1,10 +1,7 @@
 """Whether a Chinese text supports its headline. A writer that learns from other pairs learns to make things up."""
 
-from itertools import pairwise
-
 import regex
 
-from gistill.text.chinese import names
 from gistill.text.tokens import is_cjk, is_word
 from gistill.text.vocabulary import Tokenizer
 
@@ -26,10 +23,6 @@ _RUMOURED = regex.compile("网传|据传|传闻|传言|有消息称")
 _SPEAKER = regex.compile(r"^([^：:]+)[：:]")
 
 
-def denies(text: str) -> bool:
-    return bool(_DENIED.search(text))
-
-
 def qualifiers_kept(text: str, headline: str) -> list[bool]:
     """For each hedge, negation, rumour or denial that governs words of the headline, whether it is there too."""
     kept = [
@@ -38,7 +31,7 @@ def qualifiers_kept(text: str, headline: str) -> list[bool]:
         for found in in_text.finditer(text)
         if _is_taken(found[1][:2], text, headline)
     ]
-    if denies(text) or _RUMOURED.search(text):
+    if _DENIED.search(text) or _RUMOURED.search(text):
         kept.append(bool(_DENIAL_KEPT.search(headline)))
     return kept
 
@@ -48,16 +41,15 @@ def _is_taken(words: str, text: str, headline: str) -> bool:
     return words in headline and text.count(words) == 1
 
 
-def support(text: str, headline: str) -> float:
-    """The mean of the shares of a headline's characters and bigrams that the text has; 0 if it misstates the text."""
-    source, words = (list(filter(is_word, keys_of(part))) for part in (text, headline))
-    known, known_pairs = set(source), set(pairwise(source))
+def is_misstated(text: str, headline: str) -> bool:
+    """Whether a headline has a figure, a foreign word or a speaker that its text lacks, or drops a qualifier."""
     speaker = _SPEAKER.match(headline)
-    facts = keys_of(" ".join([*names(headline), speaker[1] if speaker else ""]))
-    facts = [*filter(is_word, facts), *(word for word in words if not is_cjk(word))]
-    if len(words) < 2 or not known.issuperset(facts) or not all(qualifiers_kept(text, headline)):
-        return 0.0
-    pairs = list(pairwise(words))
-    return (
-        sum(map(known.__contains__, words)) / len(words) + sum(map(known_pairs.__contains__, pairs)) / len(pairs)
-    ) / 2
+    facts = [word for word in keys_of(headline) if is_word(word) and not is_cjk(word)]
+    facts += filter(is_word, keys_of(speaker[1] if speaker else ""))
+    return not (set(keys_of(text)).issuperset(facts) and all(qualifiers_kept(text, headline)))
+
+
+def overlap(text: str, headline: str) -> float:
+    """The mean of the shares of a headline's characters and bigrams that the text has."""
+    pairs = [headline[at : at + 2] for at in range(len(headline) - 1)]
+    return sum(sum(part in text for part in parts) / max(len(parts), 1) for parts in (headline, pairs)) / 2
