@@ -68,3 +68,10 @@ class Versatile(Protocol):
 
     @property
     def varied(self) -> Writer: ...
+
+
+@runtime_checkable
+class Profuse(Protocol):
+    @property
+    def profuse(self) -> Writer:
+        """The same writer, drawing many drafts by chance: for where few of its lines will pass the check."""

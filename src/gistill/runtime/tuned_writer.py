@@ -40,6 +40,7 @@ _SHARE_OF_LIMIT = 0.7
 # A minimum length above this share of the source would only be met by padding.
 _SHARE_OF_SOURCE = 0.35
 _AGREEMENT = 10.0  # what full agreement with the other drafts is worth, in nats per token
+_MANY_DRAWS = 32
 _FEWEST_REWRITTEN = 10  # words of a sentence
 
 
@@ -106,14 +107,20 @@ class TunedWriter:
     base: Base
     engine: Engine
     headline_up_to: int | None = None
-    is_varied: bool = False
+    draw_count: int = (
+        0  # Unless it is given a beam, it draws so many drafts, and prefers those that agree with the rest.
+    )
     network = scorer = None
 
     @cached_property
     def varied(self) -> "TunedWriter":
-        """Unless it is given a beam, it draws its drafts, and prefers those that agree with the rest."""
         search = self.settings.search
-        return replace(self, is_varied=True) if search.draws and not search.by_sentence else self
+        return self if search.by_sentence else replace(self, draw_count=search.draws)
+
+    @cached_property
+    def profuse(self) -> "TunedWriter":
+        count = self.settings.search.draws
+        return replace(self, draw_count=count and max(count, _MANY_DRAWS))
 
     @cached_property
     def tokenizer(self) -> PieceTokenizer:
@@ -142,7 +149,7 @@ class TunedWriter:
         self, texts: Sequence[str], *, beam: int | None = None, max_words: int | None = None
     ) -> list[list[Draft]]:
         settings = self.settings
-        if not self.is_varied:
+        if not self.draw_count:
             beam = beam or settings.search.beam
         if beam and settings.search.by_sentence:
             return self._by_sentence(texts, beam)
@@ -207,7 +214,7 @@ class TunedWriter:
             )
             found = [hypotheses[: 2 * beam] for hypotheses in found]
         else:
-            found = draws(self.engine, encoding, settings.search.draws, fewest, most, rules)
+            found = draws(self.engine, encoding, self.draw_count, fewest, most, rules)
         drafts = [
             [self._spell(hypothesis, dict(zip(copies, keys, strict=False))) for hypothesis in hypotheses]
             for hypotheses, keys, copies in zip(found, sources, inputs.copies.tolist(), strict=True)

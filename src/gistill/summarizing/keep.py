@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from gistill.runtime.protocols import Traits
-from gistill.summarizing.check import Checked
+from gistill.runtime.protocols import Draft, Traits
+from gistill.summarizing.check import Checked, Checker, check
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.lines import Line, Room, best_lines, in_order
 from gistill.summarizing.salience import Salience, expected_rouge
@@ -19,6 +19,7 @@ from gistill.summarizing.standalone import (
     introduction_of,
     is_inside_quotation,
 )
+from gistill.summarizing.talk import agreed_lines, retells_talk, tells_who
 from gistill.summarizing.task import Task
 from gistill.summarizing.write import Prompt, headline_choices
 from gistill.text.tokens import words_of
@@ -38,12 +39,17 @@ class Kept:
     rounds: int = 0
 
 
-def keep(task: Task, salience: Salience, before: Kept, prompt: Prompt, drafts: Sequence[Checked]) -> Kept:
+def keep(
+    task: Task, salience: Salience, before: Kept, prompt: Prompt, drafts: Sequence[Draft], checker: Checker
+) -> Kept:
     """While the user's limit leaves room, a further round is to write about what is unsaid."""
     traits, read = prompt.writer.traits, before.read | {sentence.number: sentence for sentence in prompt.sentences}
     if prompt.choices:
-        return Kept([], drafts[0].draft.text, read)
-    best = (_best_lines if traits.pools_drafts else _best_draft)(task, salience, traits, drafts)
+        return Kept([], drafts[0].text, read)
+    if retells_talk(prompt.writer, task) and tells_who(drafts, checker):
+        best = agreed_lines(drafts, checker, task.limit)
+    else:
+        best = (_best_lines if traits.pools_drafts else _best_draft)(task, salience, traits, check(drafts, checker))
     if task.script == "Chinese" and traits.usual_words <= _HEADLINE_WORDS and not (best or before.text):
         return Kept([], "".join(choice.text for choice in headline_choices(task, salience, prompt.sentences)[:1]), read)
     earlier = [Line(line, -1) for line in before.text.splitlines()]

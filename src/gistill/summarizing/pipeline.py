@@ -9,7 +9,7 @@ from gistill.errors import UnfitText
 from gistill.runtime.locating import Models
 from gistill.runtime.protocols import Draft, Writer
 from gistill.settings.options import Options
-from gistill.summarizing.check import Checker, check
+from gistill.summarizing.check import Checker
 from gistill.summarizing.choose import choose
 from gistill.summarizing.keep import Kept, keep
 from gistill.summarizing.results import chosen_summary, unchanged_summary, with_origins, written_summary
@@ -42,7 +42,7 @@ def stages(task: Task, models: Models, weighed: Callable[[], Salience]) -> Stage
         while kept.unused:
             prompt = excerpt(task, writer, salience, kept.unused, kept.text)
             drafts = yield prompt
-            kept = keep(task, salience, kept, prompt, check(drafts, checker))
+            kept = keep(task, salience, kept, prompt, drafts, checker)
         if kept.text:
             return written_summary(kept.text, kept.read.values(), checker)
 

@@ -13,6 +13,7 @@ from gistill.summarizing.limits import Limit
 from gistill.summarizing.salience import Salience
 from gistill.summarizing.sentence import Sentence, label_of
 from gistill.summarizing.source import Source
+from gistill.summarizing.talk import retells_talk
 from gistill.summarizing.task import Task
 from gistill.text.closing import is_closed
 from gistill.text.quotes import balanced
@@ -75,6 +76,8 @@ def excerpt(task: Task, writer: Writer, salience: Salience, unused: list[Sentenc
     goal = task.asked_words and min(task.asked_words, 3 * traits.usual_words // 2)
     if traits.headline_up_to and goal and goal > traits.usual_words:
         goal = None  # A headline is not padded to fill a limit.
+    if retells_talk(writer, task):
+        return Prompt(writer.profuse, sentences, goal)
     return Prompt(writer.varied if isinstance(writer, Versatile) else writer, sentences, goal)
 
 

@@ -1,11 +1,12 @@
 """A dialogue as a pretrained base follows it best: everyone has a name, and says it in place of "I"."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 
+from gistill.text.addressing import names_of
 from gistill.text.blocks import Part
 from gistill.text.outline import outline
 
@@ -22,9 +23,10 @@ _FIRST_PERSON = re.compile(
 class Cast:
     text: str  # to be read
     stand_ins: dict[str, str]  # for labels such as "Speaker 2", which cost many pieces and differ in one
+    names: dict[str, str] = field(default_factory=dict)  # that the dialogue itself gives those labels
 
     def named(self, summary: str) -> str:
-        return _replaced(summary, self.stand_ins, re.IGNORECASE)
+        return _replaced(summary, self.stand_ins | self.names, re.IGNORECASE)
 
     def labelled(self, summary: str) -> str:
         return _replaced(summary, {name: label for label, name in self.stand_ins.items()})
@@ -38,15 +40,18 @@ def cast_of(text: str) -> Cast:
     speakers = [sentence.speaker for sentence in sentences if sentence.speaker]
     if len(set(speakers)) < 2 or 2 * len(speakers) <= len(sentences):
         return Cast(text, {})
+    turns = [
+        (speaker, " ".join(sentence.text for sentence in turn))
+        for (_, speaker), turn in groupby(sentences, attrgetter("block", "speaker"))
+    ]
+    names = names_of([turn for turn in turns if turn[0]]) if is_english else {}
     numbered = (label for label in dict.fromkeys(speakers) if any(map(str.isdigit, label)))
     stand_ins = dict(zip(numbered, (name for name in _STAND_INS if name not in text), strict=False))
-    turns = []
-    for (_, speaker), turn in groupby(sentences, attrgetter("block", "speaker")):
-        words = " ".join(sentence.text for sentence in turn)
-        if speaker:
-            words = f"{speaker}: {_in_third_person(words, speaker) if is_english else words}"
-        turns.append(words)
-    return Cast(_replaced("\n".join(turns), stand_ins, re.IGNORECASE), stand_ins)
+    lines = (
+        f"{speaker}: {_in_third_person(words, speaker) if is_english else words}" if speaker else words
+        for speaker, words in turns
+    )
+    return Cast(_replaced("\n".join(lines), stand_ins | names, re.IGNORECASE), stand_ins, names)
 
 
 def _in_third_person(words: str, speaker: str) -> str:

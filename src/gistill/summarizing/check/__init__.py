@@ -1,13 +1,17 @@
 """The stage that checks: where a written line departs from its source, and what it should give way to."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from gistill.runtime.protocols import Draft
 from gistill.summarizing.check.faults import Fault, Rules
 from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.source import Source
+
+if TYPE_CHECKING:
+    from gistill.summarizing.check.evidence import Evidence
 
 __all__ = ["Checked", "Checker", "Fault", "Verdict", "check"]
 
@@ -27,7 +31,28 @@ class Checker:
             return ChineseRules(self.source)
         from gistill.summarizing.check.english import EnglishRules
 
-        return EnglishRules(self.source, self.is_common)
+        return EnglishRules(self._evidence)
+
+    @cached_property
+    def _evidence(self) -> "Evidence":
+        from gistill.summarizing.check.evidence import Evidence
+
+        return Evidence(self.source, self.is_common)
+
+    @property
+    def speaker_words(self) -> frozenset[str]:
+        """Those of the speakers' labels and names."""
+        return self._evidence.label_words
+
+    def vouched(self, lines: Iterable[str]) -> dict[str, Sentence]:
+        """Of lines about an English dialogue, the variants that its turns bear out, each with its first turn."""
+        from gistill.summarizing.check.variants import variants_of
+        from gistill.summarizing.check.vouching import Vouching
+
+        vouching = Vouching(evidence := self._evidence)
+        variants = dict.fromkeys(variant for line in lines for variant in variants_of(line, evidence.called))
+        found = dict(start for variant in variants for start in vouching.vouched(variant))
+        return {text: sentence for text, sentence in found.items() if not next(self.faults(text), None)}
 
     def faults(self, line: str, before: str | None = None) -> Iterator[Fault]:
         yield from self.rules.lacking(line)

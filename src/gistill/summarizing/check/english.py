@@ -1,18 +1,17 @@
 """The rules for English. Those that need none of its words serve any language with spaces and capitals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from gistill.summarizing.check import facts, roles, speakers, stance
 from gistill.summarizing.check.evidence import Evidence, Reading
 from gistill.summarizing.check.faults import Fault
 from gistill.summarizing.sentence import Sentence
-from gistill.summarizing.source import Source
 from gistill.text.tokens import tokenize
 
 
 class EnglishRules:
-    def __init__(self, source: Source, is_common: Callable[[str], bool]) -> None:
-        self._evidence = Evidence(source, is_common)
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
         self._facts = facts.Facts(self._evidence)
         self._readings: dict[str, Reading] = {}  # Drafts share most of their lines.
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from gistill.metric.stemmer import porter, stem
 from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.source import Source
+from gistill.text.addressing import names_of
 from gistill.text.english import FUNCTION_WORDS, NEGATIONS, word_set
 from gistill.text.memo import memoized
 from gistill.text.numbers import value_of
@@ -67,9 +68,16 @@ class Evidence:
         return dict(found)
 
     @cached_property
+    def called(self) -> dict[str, str]:
+        """For each speaker's label, the name that the dialogue gives them, or else the label."""
+        turns = groupby((each for each in self.source.sentences if each.speaker), attrgetter("speaker"))
+        spoken = [(label, " ".join(each.speech for each in turn)) for label, turn in turns]
+        return {label: label for label, _ in spoken} | names_of(spoken)
+
+    @cached_property
     def _labels(self) -> list[tuple[str, str]]:
-        speakers = {sentence.speaker for sentence in self.source.sentences}
-        return [(word, name) for name in speakers for word in set(words_of(name)) if root(word)]
+        names = ((label, set(words_of(f"{label} {name}"))) for label, name in self.called.items())
+        return [(word, label) for label, words in names for word in words if root(word)]
 
     @cached_property
     def label_words(self) -> frozenset[str]:
