@@ -14,6 +14,9 @@ Engineers from the county found deep cracks in the bridge, the piers and the har
 TEASER = """They are meant to be the ones who keep things tidy.
 But a street sweeper in Alta has been fined for dumping sacks of rubbish in the harbour.
 The harbour master found the sacks of rubbish on Monday and called the police."""
+SCENE = """Alta was once the busiest herring port in the north.
+But the town council has now closed the herring harbour and sold its last three boats.
+The 90-year-old harbour had lost money since the herring left the fjord."""
 PAPER = """Tide tables are used by ferries, fishing boats and harbour pilots around the world.
 Existing tide tables ignore the wind, and so they err by up to a metre in narrow fjords.
 We propose a tide model that learns the effect of the wind from harbour gauges.
@@ -39,7 +42,7 @@ def point_of(text, **options):
 
 
 @pytest.mark.parametrize(
-    ("text", "line"), [(STORY, 0), (TEASER, 1), (PAPER, 2), (JUDGMENT, 2), (MAIL, 1), (ARTICLE, 2)]
+    ("text", "line"), [(STORY, 0), (TEASER, 1), (SCENE, 1), (PAPER, 2), (JUDGMENT, 2), (MAIL, 1), (ARTICLE, 2)]
 )
 def test_each_kind_of_text_has_its_own_place_for_the_point(text, line):
     assert point_of(text.replace("\n", "\n\n")) == text.splitlines()[line]

@@ -26,6 +26,8 @@ def all_of(sentence):
         ("Ana Li (born 4 May 1950) is a Danish poet.", "Ana Li is a Danish poet"),
         ("But a local binman has been exposed as the culprit.", "A local binman has been exposed as the culprit"),
         ("This is the moment a thief was caught in the act.", "A thief was caught in the act"),
+        ("Dear Ana, Ola has added you to the crew list.", "Ola has added you to the crew list"),
+        ("Based on tests with small boats, we propose a new hull.", "We propose a new hull"),
         ("Li angered the crew by selling the ferry.", "Li angered the crew"),
     ],
 )
@@ -73,6 +75,10 @@ def test_asides_openings_and_tails_may_go(sentence, headline):
         ("A father has discovered that photos of him were stolen.", "father"),
         ("While the crew kept the ferry afloat, the pilot has fled.", "pilot"),
         ("The ferry will be closed when the wind is strong.", "wind"),
+        ("Based on the promising results of tests on small boats, we propose a new hull.", "propose"),
+        ("Though Lyn won on Sunday, the club's owner is unhappy.", "Lyn"),
+        ("Rivals have written to the board and call her post at Yale unacceptable.", "unacceptable"),
+        ("Li sued the pair because they were related to a driver who hit his son.", "his son"),
         ("Li earned twice as much as the mayor did.", "mayor"),
     ],
 )

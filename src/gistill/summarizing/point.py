@@ -31,7 +31,7 @@ _CASE = r"(?:appeals?|case|proceedings|application|reference|claim|dispute|judgm
 _OFFERS = r"(?:propos|present|introduc|describ|develop)"
 # What each wording is worth, where a story's first sentence gets 1 for its place.
 _STATEMENTS = {
-    rf"{_WE}{_OFFERS}(?:e|es|s)?\b|{_CLAUSE}we have {_OFFERS}ed\b": 1.7,
+    rf"{_WE}{_OFFERS}(?:e|es|s)?\b|{_CLAUSE}we have (?:{_OFFERS}ed|demonstrated|shown)\b": 1.7,
     rf"{_WE}(?:investigat|examin|stud[yi]|explor|show|demonstrat|f[iou]+nd|prov|report|analy[sz]|argu|aim|address"
     r"|evaluat|assess|compar|extend|deriv|establish|review|explain|set out|design|appl[yi])(?:e|es|s|ed|n)?\b": 1.3,
     rf"\b(?:in this {_WORK}|^here),? we\b": 1.3,
@@ -44,7 +44,8 @@ _STATEMENTS = {
 }
 _OWN_WORK = re.compile(rf"{_CLAUSE}(?:in )?(?:this|the present) {_WORK}\b|^here,? we\b")
 _A_STEP = re.compile(
-    r"\bsections? \d|\bwe (?:first|then|also|next|now|further|do not)\b|^(?:first|second|then|finally)\b"
+    r"\bsections? \d|\bwe (?:first|then|also|next|now|further|do not|will|plan|hope)\b|\bfuture work|^in addition\b"
+    r"|^(?:first|second|then|finally)\b"
 )
 _PURPOSE = re.compile(
     r"\b(?:i am|i'm|we are|we're) (?:writing|pleased|happy|delighted|sorry) to\b"
@@ -62,11 +63,20 @@ _UNNAMED = re.compile(
     r"(?:In|On|At|As|After|Following|During|From|By|Since) [^,]*, (?:he|she|they|it|his|her|their) "
     r"|.*\b(?:of|to|in|on|by|under|any) (?:that|those|such) [a-z]+\b"
 )
+_SETS_A_SCENE = re.compile(
+    r"\b(?:w(?:as|ere) (?:once|due|supposed|meant)|used to|may (?:be|have|seem|look|sound)|let's|(?:no|little) wonder)\b"
+    r"|^(?:from|for (?:most|many|some)|when it comes|imagine|if|every|most people|my)\b"
+)
+_KNOWN_ALREADY = re.compile(
+    r"The (?:\d+-year-old|[a-z]+, (?:who|which)\b|(?:\w+ ){0,2}(?:author|band|club|company|firm|team|star|singer|actor|actress|player|striker|mother"
+    r"|father|couple|victim|man|woman|boy|girl)\b(?! (?:of|who|behind|accused)\b))"
+)
 _SETTLES = ("decision", "change", "latest")
 
 _FADING = 0.5  # of the worth of a place, from one sentence to the next
 _UNDER_A_HEADING = 0.4  # for the first place: a section's first sentence is no lead
 _TURN, _BY_THE_AUTHORS, _REQUEST, _DEFINITION, _ABOUT_THE_SUBJECT, _LIKE_THE_TITLE = 0.45, 0.9, 0.5, 0.5, 0.2, 0.6
+_SOFT_LEAD = 0.4  # for the first place, where a story opens with a scene or a saying
 _TOPIC_WORDS, _TOPIC_SENTENCES = 3, 200
 _MOST_JUDGED, _MOST_READ, _CLOSE_CALL = 24, 3, 0.1
 _DOUBT_COST, _LEANING_COST, _EXTRA_WORD_COST, _MISSING_WORD_COST = 1.5, 0.6, 0.03, 0.15
@@ -109,7 +119,12 @@ def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
             wording = _by_wording(text, at, len(own), subject, "you" in source.numbering)
             if wording and is_inside_quotation(story[max(place - LONGEST_QUOTATION, 0) : place]):
                 wording = 0.0
-            marks[place] = lead + wording + (_LIKE_THE_TITLE * len(title & content(text)) / len(title) if title else 0)
+            is_soft = not at and _SETS_A_SCENE.search(text) and not _PURPOSE.search(text)
+            marks[place] = (
+                lead * (_SOFT_LEAD if is_soft else 1)
+                + wording
+                + (_LIKE_THE_TITLE * len(title & content(text)) / len(title) if title else 0)
+            )
             if at >= _SHORT_TEXT or doubt_in_context(source, place) < NO_STATEMENT:  # A byline does not take the lead.
                 lead *= _FADING
     return marks
@@ -147,7 +162,7 @@ def _flaws(source: Source, place: int) -> float:
     )
     return (
         _DOUBT_COST * doubt_in_context(source, place)
-        + _LEANING_COST * bool(leans_back or (place and _UNNAMED.match(text)))
+        + _LEANING_COST * bool(leans_back or (place and (_UNNAMED.match(text) or _KNOWN_ALREADY.match(text))))
         + _EXTRA_WORD_COST * too_long
         + _MISSING_WORD_COST * max(0, _FULL_STATEMENT - size)
     )

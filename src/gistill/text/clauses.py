@@ -43,13 +43,15 @@ PLACES_AND_TIMES = word_set("in on at near")
 _LINKS = word_set("here however meanwhile thus therefore additionally furthermore moreover specifically instead")
 OPENERS = _LINKS | word_set(
     """in on at after as with for during following since despite although though while when by from to now today
-    yesterday last finally first"""
+    yesterday last finally first based motivated inspired building"""
 )
 _RANKS = word_set("only sole first second third last most least worst top")
 _PRESENT = word_set("concerns raises relates arises examines investigates explores reveals")
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 _GREETINGS = word_set("greetings attention all team folks everyone fyi note reminder update")
 _SPEAKING = word_set("I We You The This These Please Attached Here As On In Our There please attached")
+_NAMED_BEFORE = word_set("club company firm team side band star pair couple")
+_JUDGING = word_set("call calls consider considers deem deems")  # "call his post at Yale unacceptable"
 _SUBJECTS = word_set("the a an we our")
 _NOT_IN_A_FACT = word_set("that them these him")  # A second fact, or a word for what stood before "showed that".
 _CLAUSE_SUBJECTS = word_set("he she they it the a an his her their")
@@ -85,13 +87,16 @@ def ranks(keys: Sequence[str]) -> bool:
 
 def is_label(words: Sequence[str]) -> bool:
     """As a caption's "Close call:", but not a speaker's "Ana Li:"."""
-    return 3 <= len(words) <= 5 and words[-1] == ":" and words[-2].islower() and words[0].lower() not in _SUBJECTS
+    is_phrase = (3 <= len(words) <= 5 and words[-2].islower()) or (len(words) == 2 and "-of-" in words[0])
+    return is_phrase and words[-1] == ":" and words[0].lower() not in _SUBJECTS
 
 
 def _is_address(words: Sequence[str], following: str) -> bool:
     """As a mail's "Ana," or "Reminder:", after which a sentence starts anew."""
     if not 2 <= len(words) <= 4 or not all(word.istitle() or word.isupper() for word in words[:-1]):
         return False
+    if words[0] in ("Hi", "Hello", "Dear"):
+        return words[-1] in PAUSES
     if words[-1] == ":":
         return len(words) == 2 and words[0].lower() in _GREETINGS
     name = words[0].lower()
@@ -134,8 +139,11 @@ def starts(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
         if _is_address(words[:at], words[at]):
             yield at
             continue
-        if not at and any(_is_address(words[:size], words[size]) for size in range(2, min(5, len(words)))):
+        openings = ((words[:size], words[size]) for size in range(2, min(6, len(words))) if not at)
+        if any(_is_address(start, word) or (is_label(start) and word[0].isupper()) for start, word in openings):
             continue
+        if at and key == "the" and keys[at + 1 : at + 2] and keys[at + 1].removesuffix("'s") in _NAMED_BEFORE:
+            continue  # "Though Lyn won, the club's owner ..."
         if key in _NO_SUBJECTS or is_link or is_speech or not key[:1].isalnum():
             continue
         is_subject = key in _SUBJECTS or words[at][0].isupper()
@@ -208,7 +216,9 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             continue
         if key == "," and _closes_an_aside(words[:at], keys[:at], following[0] if following else ""):
             continue
-        if _is_unfinished(keys[:at]) or (key in ("who", "which") and not _ends_indefinite(keys[:at])):
+        if _is_unfinished(keys[:at]) or (
+            key in ("who", "which") and ("because" in keys[:at] or not _ends_indefinite(keys[:at]))
+        ):
             continue
         if key in _DASHES and any(dash in _DASHES and word == "that" for dash, word in pairwise(rest)):
             continue  # "We urge -- with the state -- that ..."
@@ -266,6 +276,7 @@ def _is_unfinished(keys: Sequence[str]) -> bool:
         bool(commas and keys[commas[-1] - 1] in AUXILIARIES)
         or (not PLACES_AND_TIMES.isdisjoint(contrast[:1]) and not any(map(is_verb, contrast)))
         or (keys[0] in _SUBORDINATE and not commas)
+        or not _JUDGING.isdisjoint(keys[-5:])
         or ("between" in keys and "and" not in keys[keys.index("between") :])
         or (
             keys[0] in OPENERS - _LINKS
