@@ -66,6 +66,20 @@ def test_the_turns_do_not_bear_out_a_false_or_broken_line(line):
     assert line not in CHECKER.vouched([line])
 
 
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("Speaker 2 asks Ingrid about the ferry.", "speaker"),
+        ("Ingrid and Speaker 2 talk about the ferry.", "speaker"),
+        ("Speaker 1 asks Ingrid about the ferry.", None),
+        ("Mr. Berg describes Mr. Berg's sister.", None),
+    ],
+)
+def test_no_writer_may_take_a_speakers_name_and_label_for_two_people(line, kind):
+    [verdict] = CHECKER.verdicts(line)
+    assert (verdict.fault and verdict.fault.kind) == kind
+
+
 def test_a_claim_goes_to_the_right_speaker_and_a_false_half_is_left_out():
     assert agreed("Ingrid wants to visit a sister and Ingrid will close the pier.") == [
         "Mr. Berg wants to visit a sister."

@@ -22,6 +22,7 @@ ACTS: dict[Act, frozenset[str]] = {
     "discusses": roots_of("talk discuss"),
 }
 _TO_NOBODY = roots_of("think say")  # The person after these is no listener.
+_TO_SOMEBODY = roots_of("tell ask advise invite remind encourage inform")
 _LIGHT = roots_of("really get feel thing lot going")  # A claim may add or lack these.
 _JOINTS = word_set("and but because so while")
 _IN_A_LABEL = "#"
@@ -33,6 +34,7 @@ class Claim(NamedTuple):
     parts: list[str]  # empty if it makes no sense
     is_topic: bool  # it only names what was talked about
     end: int  # among the line's keys
+    splits_a_speaker: bool = False  # in two, as "Ana asks Ana" and "Ana and Ana meet" do
 
 
 def is_person(part: str) -> bool:
@@ -78,15 +80,25 @@ def _claim(keys: Sequence[str], persons: Sequence[str], before: str, end: int) -
     parts = list(_parts(keys[start:], persons[start:]))
 
     is_owner = rest[:1] == ["'s"] and not "".join(rest[1:2]).endswith("ing")
-    if (is_owner and not any(map(looks_finite, rest))) or (len(named) == 1 and "and" in keys[:size]):
-        return Claim(who, "does", [], False, end)  # "Ana's friend." and "Ana and Ana meet."
+    if len(named) == 1 and "and" in keys[:size] and persons[size - 1]:
+        return Claim(who, "does", [], False, end, splits_a_speaker=True)
+    if is_owner and not any(map(looks_finite, rest)):
+        return Claim(who, "does", [], False, end)  # "Ana's friend."
     acts = (act for act, verbs in ACTS.items() if who and not is_owner and not verbs.isdisjoint(parts[:1]))
     if (act := next(acts, None)) is None:
         return Claim(who, "does", parts, False, end)
     verb, *parts = parts
     if parts and is_person(parts[0]) and verb not in _TO_NOBODY:
-        parts = parts[1:] if parts[0] != who else []  # Nobody tells or asks themselves.
+        if parts[0] == who:
+            return Claim(who, act, [], False, end, splits_a_speaker=_is_listener(rest, persons[size:]))
+        del parts[0]
     return Claim(who, act, parts, "about" in rest[:8], end)
+
+
+def _is_listener(keys: Sequence[str], persons: Sequence[str]) -> bool:
+    """Whether a person follows the verb at once, and not as the owner in "describes Ana's plan"."""
+    after = next((at for at in range(1, len(keys)) if not (persons[at] or keys[at] == ".")), len(keys))
+    return after > 1 and root(keys[0]) in _TO_SOMEBODY and keys[after : after + 1] != ["'s"]
 
 
 def _parts(keys: Sequence[str], persons: Sequence[str]) -> Iterator[str]:

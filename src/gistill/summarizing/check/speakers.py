@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
+from gistill.summarizing.check.claims import claims_of
 from gistill.summarizing.check.evidence import TITLES, Reading, root, roots_of
 from gistill.summarizing.check.facts import REPORTING
 from gistill.summarizing.check.faults import Fault
@@ -46,6 +47,12 @@ _SPEECH_ACTS = {
 
 
 def wrong_speakers(line: Reading) -> Iterator[Fault]:
+    if (
+        line.evidence.speaker_words
+        and line.keys
+        and any(claim.splits_a_speaker for claim in claims_of(line.keys, line.evidence))
+    ):
+        yield Fault("speaker", line.tokens.text)
     for speaker, at, predicate in _statements(line):
         votes = list(_votes(line, speaker, predicate))
         if sum(vote for vote, _ in votes) <= -_LEAST_DOUBT and not _is_a_turn(line):
