@@ -1,11 +1,12 @@
 """The stage that keeps: the best of the drafts that passed the check, added to the summary so far."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from gistill.runtime.protocols import Draft, Traits
 from gistill.summarizing.check import Checked, Checker, check
+from gistill.summarizing.choose import choose
 from gistill.summarizing.limits import count_words
 from gistill.summarizing.lines import Line, Room, best_lines, in_order
 from gistill.summarizing.salience import Salience, expected_rouge
@@ -28,6 +29,8 @@ _MOST_ROUNDS = 24
 _HEADLINE_WORDS = 30  # A Chinese writer of no more than this gives way to a headline built from the source.
 _ROOM_FOR_A_ROUND = 0.6  # of a usual summary
 _COPIED = 0.25  # the share of its gain that a whole source sentence loses, where rewriting was asked for
+_CHOSEN = 0.1  # and that it loses beside a writer's lines otherwise
+_HEEDED = 0.3  # how much the drafts say about which words matter, beside the scorer
 _BROKEN_OFF = 1.0  # what it costs a draft to be cut at the limit, in nats per token
 
 
@@ -48,8 +51,10 @@ def keep(
         return Kept([], drafts[0].text, read)
     if retells_talk(prompt.writer, task) and tells_who(drafts, checker):
         best = agreed_lines(drafts, checker, task.limit)
+    elif traits.pools_drafts:
+        best = _best_lines(task, salience, prompt.sentences, check(drafts, checker))
     else:
-        best = (_best_lines if traits.pools_drafts else _best_draft)(task, salience, traits, check(drafts, checker))
+        best = _best_draft(task, salience, traits, check(drafts, checker))
     if task.script == "Chinese" and traits.usual_words <= _HEADLINE_WORDS and not (best or before.text):
         return Kept([], "".join(choice.text for choice in headline_choices(task, salience, prompt.sentences)[:1]), read)
     earlier = [Line(line, -1) for line in before.text.splitlines()]
@@ -102,7 +107,8 @@ def _line_for(task: Task, draft: Checked, number: int, place: float) -> Line | N
     if not original:
         return None
     leans_on = frozenset() if original.speaker else antecedent(task.source.texts, original.number)
-    return Line(original.line, place, doubt_of(original.speech), leans_on)
+    doubt = max(doubt_of(original.speech), _CHOSEN * (not task.options.abstractive))
+    return Line(original.line, place, doubt, leans_on)
 
 
 def _opens_alike(line: str, original: Sentence) -> bool:
@@ -124,16 +130,27 @@ def _ranked(task: Task, salience: Salience, traits: Traits, drafts: Sequence[Che
     return [drafts[number] for number in sorted(range(len(drafts)), key=lambda number: -scores[number])]
 
 
-def _best_lines(task: Task, salience: Salience, _: Traits, drafts: Sequence[Checked]) -> list[str]:
+def _best_lines(task: Task, salience: Salience, read: Sequence[Sentence], drafts: Sequence[Checked]) -> list[str]:
     """The best set of whole sentences from all drafts, in the source's order."""
     lines: dict[str, Line] = {}
     for draft in drafts:
         for number, verdict in enumerate(draft.lines):
             if verdict.original and (line := _line_for(task, draft, number, verdict.original.number + number / 100)):
                 lines.setdefault(line.text, line)
+    if lines and not task.options.abstractive:  # Those drafts are all the same sentences.
+        lines = {line.text: line for line in _chosen_lines(task, salience, read)} | lines
+        salience = salience.heeding([words_of(checked.draft.text) for checked in drafts], _HEEDED)
     room = Room.of(task, task.wanted_words)
     offered = _with_introductions(list(lines.values()), task, salience)
     return [line.text for line in in_order(best_lines(offered, salience, room))] if lines else []
+
+
+def _chosen_lines(task: Task, salience: Salience, read: Sequence[Sentence]) -> Iterator[Line]:
+    """The source's best sentences that stand alone. They say what the lines that failed the check leave unsaid."""
+    numbers = {sentence.number for sentence in read}
+    for place, line, _ in choose(task, salience).picks:
+        if (number := task.source.story[place].number) in numbers and line.leans_on is None and not line.antecedent:
+            yield Line(line.text, number, max(line.doubt, _CHOSEN))
 
 
 def _with_introductions(lines: list[Line], task: Task, salience: Salience) -> list[Line]:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from gistill.text.roots import root_of
 # Without this, a two-word heading would beat every sentence on salience per word.
 _SENTENCE_COST = 12
 _BIGRAM_WEIGHT = 0.3
+_FIRST_DRAFT, _IF_ALL_AGREE = 3, 0.6  # its votes beside another's; the chance of a word that every draft has
 _MOST_AGAIN = 1 - 1e-6
 _FOCUS_SENTENCES, _LEAST_POWER, _MOST_POWER = 30, 0.15, 0.7
 
@@ -80,6 +81,15 @@ class Salience:
         once = np.concatenate([once, _BIGRAM_WEIGHT * pairs], dtype=float)
         again = np.concatenate([np.minimum(again, _MOST_AGAIN), np.zeros_like(pairs)], dtype=float)
         return cls(words, once, again, np.ones(len(words.sizes)) if relevance is None else relevance)
+
+    def heeding(self, drafts: Sequence[Sequence[str]], weight: float) -> "Salience":
+        """With a gram's chance moved towards its use in a writer's drafts, given as words. The first counts most."""
+        offers, said = self.offers(drafts), np.zeros_like(self.once)
+        votes = np.ones(len(drafts))
+        votes[0] = _FIRST_DRAFT
+        np.add.at(said, offers.grams, (votes / votes.sum()).repeat(np.diff(offers.edges)))
+        said[len(self.words.numbering) :] *= _BIGRAM_WEIGHT
+        return replace(self, once=(1 - weight) * self.once + weight * _IF_ALL_AGREE * said)
 
     @property
     def standing(self) -> np.ndarray:
