@@ -67,7 +67,7 @@ RECIPES = {
         # Users' texts are more like these posts than like the short blurbs that the model mostly learns from.
         calibration=("zh-weibo", "lcsts"),
         preset="mls",
-        budget={"steps": 7400},
+        budget={"steps": 7750},
         headlines=True,
         settings={
             "model.vocabulary": 5500,
@@ -100,6 +100,11 @@ RECIPES = {
             "CCTV and China News Service openings and headlines, their publishers' copyright.",
             "CSL (Li et al., 2022), Apache-2.0; for part of its training split no terms are stated.",
             "The starting embeddings are Apache-2.0.",
+            "The pairs are those of these corpora's 109,799 whose text supports its headline, each also in several "
+            "forms: with nouns exchanged, and with sentences moved or left out.",
+            "No weight learned from LCSTS or Weibo. LCSTS chose the recipe, and both chose the search settings. "
+            "The scores below are on their validation splits, as the package runs `zh`: choosing among headlines "
+            "built from clauses.",
         ),
     ),
 }

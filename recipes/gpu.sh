@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Check the device, train a Chinese MLS, and test the papers' claims. Everything goes under OUT.
+# Check the device, train the Chinese writer, and test the papers' claims. Everything goes under OUT.
 #
-#   recipes/gpu.sh DATA OUT [PART...]      the parts are check, zh-mls and claims; all by default
+#   recipes/gpu.sh DATA OUT [PART...]      the parts are check, zh and claims; all by default
 #
 # It also runs without a GPU, in many core-hours. The same command goes on after a stop.
 # JOBS is how many processes share the device, and STEPS=2 makes a trial of it all.
@@ -9,7 +9,7 @@
 set -euo pipefail
 data=$(realpath "$1") out=$(realpath -m "$2") jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 shift 2
-(($#)) || set -- check zh-mls claims
+(($#)) || set -- check zh claims
 cd "$(dirname "$0")/.."
 export OMP_NUM_THREADS=1
 
@@ -17,7 +17,7 @@ vectors() {
   mkdir -p data
   [ -f data/en.vec.gz ] || python recipes/vectors.py sentence-transformers/all-MiniLM-L6-v2 data/en.vec.gz "$data/dialogsum"
   [ -f data/zh.vec.gz ] ||
-    python recipes/vectors.py google-bert/bert-base-chinese data/zh.vec.gz "$data"/{zh-baidu,zh-cctv,zh-chinanews,csl} --size 192
+    python recipes/vectors.py google-bert/bert-base-chinese data/zh.vec.gz "$data"/{zh-baidu,zh-cctv,zh-chinanews,csl} --size 160
 }
 
 check() {
@@ -25,9 +25,9 @@ check() {
   python -m pytest -q tests/training/test_replay.py
 }
 
-zh-mls() {
+zh() {
   vectors
-  python recipes/bundled.py zh-mls --data "$data" --runs "$out/runs" --out "$out" --vectors data/zh.vec.gz ${STEPS:+--steps "$STEPS"}
+  python recipes/bundled.py zh --data "$data" --runs "$out/runs" --out "$out" --vectors data/zh.vec.gz ${STEPS:+--steps "$STEPS"}
 }
 
 claims() {
@@ -46,7 +46,7 @@ fi
 
 for part; do
   case $part in
-    check | zh-mls | claims) "$part" ;;
-    *) echo "error: there is no part \"$part\". Choose from check, zh-mls and claims." >&2 && exit 2 ;;
+    check | zh | claims) "$part" ;;
+    *) echo "error: there is no part \"$part\". Choose from check, zh and claims." >&2 && exit 2 ;;
   esac
 done

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from stories import LIBRARY
 
 from gistill import Summarizer
+from gistill.runtime.wholeness import wholeness_judge
 from gistill.summarizing.check import Checker
 from gistill.summarizing.headlines import possible_headlines
 from gistill.summarizing.source import Source
@@ -112,6 +113,12 @@ GOVERNED = {
     "which flats": ("海州房价上涨30%（二手房），成交量同步放大。看房人数明显增加。", "30%", "二手房"),
     "which kind": ("一种含有禁药的减肥茶会导致肝损伤。监管部门已经要求下架。", "肝损伤", "禁药"),
     "why": ("为什么关税一再下降，但进口化妆品却一直在提价？业内专家看法不一。", "提价", "为什么"),
+    "view rejected": ("专家表示，一味地认为增持一定会带动股价上涨，显然有失偏颇。散户仍在跟风。", "上涨", "偏颇"),
+    "one half of both": ("市长王建国表示，本市经济既有增长动力，也有下行压力。各方表示认同。", "动力", "压力"),
+    "conceded": ("尽管业界有声音称，风投冷对海州，投资大幅减少，但长期投资者仍在加码。市场依然活跃。", "减少", "加码"),
+    "a term with a comma": ("东港方面从未承认“搁置争议，共同开发”的历史共识。谈判因此中断。", "搁置", "共识"),
+    "a faked report": ("“海州一中校长被拘留了，开学要延迟了。”一名学生承认这张新闻截图系伪造。", "拘留", "伪造"),
+    "another day": ("前天，军工股还在集体暴涨，昨天，就大面积跌停。股民损失惨重。", "暴涨.*跌停", "昨天"),
     "the object's fate": ("海州警方抓获小偷，已被刑事拘留。失主领回了钱包。", "拘留", "小偷"),
 }
 
@@ -173,6 +180,10 @@ def test_a_credit_a_number_or_a_dateline_is_left_out(opening, written):
         ("步入深水区的楼市政策走向，再度引发媒体聚焦。专家看法不一。", "走向"),
         ("青禾镇南村一个留守女童，在放学路上遭到恶犬袭击。她已经出院。", "女童"),
         ("白川银行在记者会上确认，行长已经辞职。继任人选尚未公布。", "确认"),
+        ("白川集团已将其所持东港中心股份，转让给西岭控股。交易作价七十亿元。", "股份"),
+        ("东港铁路局为了扩大站场，拆除了百年老站。市民十分惋惜。", "站场"),
+        ("东港市城市建设局副局长刘明：全市供水已经恢复正常。市民可以放心饮用。", "刘明"),
+        ("两家企业在人事上呈现出两个相反的做法：青禾低调增员；白川高调裁员。专家看法不一。", "增员"),
         ("东港市民出行面临三种局面：拥堵，很拥堵，极其拥堵。地铁还在修建。", "很拥堵"),
     ],
 )
@@ -184,7 +195,7 @@ def test_a_headline_does_not_stop_before_its_predicate(text, stub):
     ("text", "short"),
     [
         ("东港市政协年度会议在市人民会堂开幕。四百名委员出席。", "东港市政协年度会议开幕"),
-        ("上海电力作为本地的龙头企业，获得国家质量奖。员工超过两万人。", "上海电力获得国家质量奖"),
+        ("上海电力作为本地的龙头企业，获得国家质量奖。员工超过两万人。", "上海电力获国家质量奖"),
         ("东港一家生产化肥的企业发生爆炸。消防人员已经赶到。", "东港一家企业发生爆炸"),
         ("上海市环保局查封三家工厂，并承诺公开检测结果。居民表示欢迎。", "上海环保局承诺公开检测结果"),
         ("海关查获黄金三千盎司（约85公斤）。两名司机被带走。", "海关查获黄金三千盎司"),
@@ -192,6 +203,9 @@ def test_a_headline_does_not_stop_before_its_predicate(text, stub):
             "外交部发言人李华在例行记者会上就边境问题回答提问时说，边境谈判已取得进展。各方表示欢迎。",
             "外交部：边境谈判已取得进展",
         ),
+        ("人力资源和社会保障部发布新的最低工资标准。各地将陆续执行。", "人社部发布新的最低工资标准"),
+        ("国家发展和改革委员会批准两条地铁线路。总投资尚未公布。", "国家发改委批准两条地铁线路"),
+        ("东港全年游客数量超过三千万人次。酒店入住率很高。", "东港全年游客数量超三千万人次"),
         ("刘明昨天发表讲话。他表示，海州将建设新港口。", "刘明：海州将建设新港口"),
     ],
 )
@@ -217,6 +231,52 @@ def test_a_word_a_figure_or_a_clause_is_not_torn(text, part, whole):
 @pytest.mark.parametrize("day", ["8月10日晚上9点，", "现如今", "当地时间16日夜，", "今日零时许，"])
 def test_the_day_of_the_news_goes_whole(day):
     assert every_headline(day + "东港一名保安被人用刀捅伤。行凶者还在逃。")[0] == "东港一名保安被人用刀捅伤"
+
+
+@pytest.mark.parametrize(
+    ("text", "unclear"),
+    [
+        ("这条惹祸的微博发自去年八月。海州医生刘明因发布医疗提醒被警方调查。", "这条"),
+        ("作为青禾乳业的董事长，他正在打造一个庞大的乳业帝国。青禾乳业去年开始转型。", "他"),
+        ("青禾乳业今日公布第三季度财报。第三季度营收89亿元，同比增长42%。", "^第三季度"),
+        ("海州市民连日排队抢购黄金饰品。图为海州一家金店门前排起的黄金抢购长队。", "图为"),
+        ("海州楼市成交量连续三个月回升，开发商重新开始拿地。海州经济周刊", "周刊"),
+    ],
+)
+def test_a_headline_does_not_point_at_what_it_leaves_out(text, unclear):
+    assert not re.search(unclear, BUNDLED.summarize(text).text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1真诚地赞扬同事的成绩；2主动报告工作的进展情况；3认真地接受别人的批评。",
+        "1、真诚地赞扬同事的成绩2、主动报告工作的进展情况3、认真地接受别人的批评",
+        "一、真诚地赞扬同事的成绩二、主动报告工作的进展情况三、认真地接受别人的批评。",
+        "第一步：真诚地赞扬同事的成绩；第二步：主动报告工作的进展情况；第三步：认真地接受别人的批评。",
+        "*真诚地赞扬同事的成绩*主动报告工作的进展情况*认真地接受别人的批评",
+    ],
+)
+def test_a_headline_of_a_bare_list_is_one_item_without_the_next_ones_number(text):
+    headline = BUNDLED.summarize(text, headline=True).text
+    assert sum(word in headline for word in ("赞扬", "报告", "接受")) == 1
+    assert not re.search(r"[\d二三*；]", headline)
+
+
+def test_numbers_that_are_no_lists_stay():
+    text = "1号线客流量增长一成；2号线客流量下降两成；3号线客流量与去年持平。"
+    assert all(re.match(r"\d号线", headline) for headline in every_headline(text))
+
+
+def test_the_judge_tells_how_a_text_opens_and_ends_and_ignores_its_neighbours():
+    judge = wholeness_judge()
+    whole, headless, unfinished = judge(
+        ["海州市政府发布新的供暖标准", "也将随之提高供暖标准", "海州市政府在发布标准之后"]
+    )
+    assert whole.opens_text > 3 * headless.opens_text
+    assert whole.opens_sentence > 2 * headless.opens_sentence
+    assert whole.ends_sentence > 3 * unfinished.ends_sentence
+    assert judge(["也将随之提高供暖标准"])[0] == pytest.approx(headless, abs=1e-5)
 
 
 def test_a_closing_slogan_is_not_the_headline():

@@ -263,6 +263,16 @@ def test_pretrained_vectors_are_frozen_at_first(tmp_path, monkeypatch):
     assert [table.equal(tables[0]) for table in tables] == [True, True, True, False]
 
 
+def test_a_fine_tuning_resumes_though_the_model_it_started_from_now_has_another_architecture(tmp_path, monkeypatch):
+    before, now = (train(tmp_path / preset, preset=preset, steps=1) for preset in ("gign", "mls"))
+    train(tmp_path / "unbroken", init=before, steps=4)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        stop_after(patch, 2)
+        train(tmp_path / "broken", init=before, steps=4)
+    train(tmp_path / "broken", init=now, steps=4, resume=True)
+    torch.testing.assert_close(weights(tmp_path / "broken"), weights(tmp_path / "unbroken"), rtol=0, atol=0)
+
+
 def test_fine_tuning_starts_from_the_given_model(tmp_path):
     first = train(tmp_path / "first", steps=2)
     second = train(tmp_path / "second", tiny.orders(50, seed=2), {"training.learning_rate": 1e-9}, init=first, steps=1)

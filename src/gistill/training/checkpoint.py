@@ -88,10 +88,16 @@ class Checkpoint:
         arrays, notes = load_arrays(folder / CHECKPOINT)
         return cls(notes["plan"], Position(**notes["position"]), Vocabulary(**notes["vocabulary"]), as_tensors(arrays))
 
-    def resumed_plan(self, folder: Path, plan: dict[str, Any], asked: Collection[str]) -> dict[str, Any]:
-        """A run keeps the recipe that it began with, as presets change between releases. What is `asked` must agree."""
+    def resumed_plan(
+        self, folder: Path, plan: dict[str, Any], asked: Collection[str], has_init: bool
+    ) -> dict[str, Any]:
+        """A run keeps the recipe that it began with, as presets change between releases. What is `asked` must agree.
+
+        So must the architecture, unless it comes from a model to start from, which a release may have replaced too.
+        """
+        compared = asked if has_init else (*asked, *_ARCHITECTURE)
         began = flatten(as_dict(settings_of(self.plan)))
-        plan = plan | {key: value for key, value in began.items() if key not in (*asked, *_ARCHITECTURE)}
+        plan = plan | {key: value for key, value in began.items() if key not in compared}
         way_on = f"start a new run from its model: --init {folder} --out ANOTHER_FOLDER"
         if self.position.finished:
             raise GistillError(f"the run in {folder} is finished. To train further, {way_on}")

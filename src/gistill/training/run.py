@@ -140,7 +140,7 @@ def _lead(run: _Run, out: Path, resume: bool, quiet: bool, ranks: Ranks) -> None
     shares = shares_of(checkpoint.plan) if checkpoint else ranks.size
     plan = run.plan | ({"ranks": shares} if shares > 1 else {})
     if checkpoint:
-        plan = checkpoint.resumed_plan(out, plan, run.asked)
+        plan = checkpoint.resumed_plan(out, plan, run.asked, has_init=run.start is not None)
     settings, start = settings_of(plan), run.start
     _check_groups(settings, shares)
 

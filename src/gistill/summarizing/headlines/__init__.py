@@ -3,21 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gistill.summarizing.headlines import wording
 from gistill.summarizing.headlines.clauses import ClauseSentence, sentences_of
 from gistill.summarizing.headlines.compose import Headline, headlines_of, whole
 from gistill.summarizing.headlines.disputes import REACH, undisputed
+from gistill.summarizing.headlines.doubts import doubts
 from gistill.summarizing.headlines.pronouns import with_names
 from gistill.summarizing.headlines.sparing import shorter
 from gistill.summarizing.salience import Salience, expected_rouge
 from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.source import Source
 from gistill.summarizing.task import Task
-from gistill.text import chinese
 from gistill.text.tokens import words_of
 
-_USUAL_WORDS = 24
-_LONG, _EACH_BEYOND = 28, 0.006  # characters, and what each further one costs
+_USUAL_WORDS = 20
 
 
 class Choice(NamedTuple):
@@ -28,14 +26,16 @@ class Choice(NamedTuple):
 def choices(task: Task, salience: Salience, wanted: Sequence[Sentence]) -> list[Choice]:
     """The best wording of each run of clauses, best first. They are cut only if none is within the limit."""
     found = list({headline.text.given: headline for headline in possible_headlines(task.source, wanted)}.values())
+    if not found:
+        return []
     found = [headline for headline in found if task.limit.allows(headline.text.given)] or found
     texts = [task.limit.fit(headline.text.given) for headline in found]
     offers = salience.offers(list(map(words_of, texts)))
     # One likely word tells more than several unlikely ones.
     gains = offers.gains(1 + salience.once).tolist()
     worths = [
-        expected_rouge(gain, size, _USUAL_WORDS) - _doubt(headline)
-        for headline, gain, size in zip(found, gains, offers.sizes, strict=True)
+        expected_rouge(gain, size, _USUAL_WORDS) - doubt
+        for doubt, gain, size in zip(doubts(found), gains, offers.sizes, strict=True)
     ]
     best: dict[tuple[ClauseSentence, int, int], Choice] = {}
     for headline, text, worth in sorted(zip(found, texts, worths, strict=True), key=lambda rated: -rated[2]):
@@ -54,30 +54,3 @@ def possible_headlines(source: Source, wanted: Sequence[Sentence]) -> list[Headl
         wholes = list(map(whole, own))
         found = list(undisputed(wholes, sentences)) or wholes
     return [variant for headline in found for variant in (headline, *shorter(headline))]
-
-
-def _doubt(headline: Headline) -> float:
-    """What a headline loses, in expected ROUGE, for each sign that it is hard to read alone or is not the news."""
-    sentence, opening, text = headline.sentence, headline.clauses[0], headline.text.plain
-    follows = any(clause.role in ("statement", "predicate") for clause in sentence.clauses[: headline.first])
-    is_named = headline.has_speaker or opening.shape.is_named
-    following = "".join(clause.whole.plain for clause in headline.rest[:1])
-    appeals = wording.APPEAL.search(sentence.plain if sentence.number else text)
-    pronoun = wording.HE_OR_SHE.search(text)
-    signs = [
-        (0.10, not (headline.has_subject or opening.shape.has_subject)),
-        (0.08, appeals),
-        (0.50, appeals and sentence.number and sentence.clauses[-1].end[:1] in ("！", "!")),  # a closing slogan
-        (0.08, headline.omits_denial),
-        (0.04, wording.TURN.search(following)),
-        (0.04, opening.is_quoted and not headline.has_speaker),
-        (0.04, pronoun and not (headline.has_speaker or chinese.names(text[: pronoun.start()]))),
-        (0.05, follows and not is_named),
-        (0.02, sentence.number > 0 and not is_named),
-        (0.02, wording.LOOSE_WORD.search(opening.text.plain)),
-        (0.02, wording.UPSHOT.match(following)),
-        (0.02, wording.OPENS_PAIR.match(text)),
-        (0.01, sentence.is_question),
-        (-0.05, wording.DENIAL.search(text)),  # The denial is the news.
-    ]
-    return sum(cost for cost, is_shown in signs if is_shown) + _EACH_BEYOND * max(len(text) - _LONG, 0)

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from gistill.summarizing.headlines import wording
+from gistill.summarizing.headlines.items import with_items_apart
 from gistill.summarizing.headlines.shape import Shape, is_enclosed
 from gistill.text import chinese
 
@@ -23,15 +25,17 @@ Role = Literal[
 _OPENING, _CLOSING, _STOPS = "“「『", "”」』", "。！？!?.【】#|｜"
 _MARKS = re.compile(
     r"""[“「『”」』"《》（）()【】#]
-      | (?:(?<=[；：;:])|(?<=[一-鿿])(?=\d\.)) (?:(?:No\.)?\d\d?[.、)）：](?!\d) | [①-⑳❶-❿➊-➓])  # the number of an item
+      | (?: [；：;:]\ ?|(?<=[一-鿿）)])(?=\d\.) )  # the number of an item
+        (?: (?:No\.)?\d\d?[.、)）：](?!\d) | [①-⑳❶-❿➊-➓]
+          | [一二三四五六七八九十][、，](?![一二三四五六七八九]) | 第\w[步点条][：，、] )
       | (?: [；。！？;!?…|｜] | (?<!\d)[，,:：] | [,:：](?!\d) | ，(?!\d{3}(?![\d年]))
           | —{2,} | (?<![A-Za-z])\.(?![\dA-Za-z]) )+
       | (?<=[一-鿿])\ (?=[一-鿿]) | $""",
     re.VERBOSE,
 )
 _SEGMENTED = re.compile(r"(?<=[^ -~]) | (?=[^ -~])")
-_SPEECH = re.compile(r"[^“”「」『』\"]*[，。！？；,!?]")
-_MAY_OPEN = re.compile('"|”(?=[^“”，。]{1,10}”)')  # People also type a closing mark at both ends.
+_SPEECH = re.compile(r"(?![^“”「」『』\"。！？]*[”」』](?:的|等|这|之类))[^“”「」『』\"]*[，。！？；,!?]")
+_MAY_OPEN = re.compile('"|”(?=[^“”，。]{1,10}[”“])')  # People also type a closing mark first.
 _TITLE = re.compile(r"“[^“”。]{8,40}”(?=\w)(?!事件|一[案事文]|活动|问题|现象|项目|工程|计划|会议|论坛|政策|话题|消息)")
 _LIMITING = re.compile(
     r"[在从自于到以与和对就]|[前去明]年|此前|过去|曾经|当[年时初]|原[本先来]|未来|今后|届时|.*\d年|.*[前上里内]$"
@@ -126,6 +130,10 @@ class Clause:
         return self.end[:1] in _STOPS
 
     @property
+    def precedes_item(self) -> bool:
+        return any(map(str.isalnum, self.end))
+
+    @property
     def introduces(self) -> bool:
         return self.end[:1] in ("：", ":")
 
@@ -148,10 +156,18 @@ def joined(clauses: Sequence[Clause]) -> str:
     return "，".join(clause.whole.plain for clause in clauses)
 
 
+def run_of(clauses: Sequence[Clause]) -> str:
+    """As they would open a headline, before anything is spared."""
+    parts = [clauses[0].text.plain or clauses[0].whole.plain]
+    for before, clause in pairwise(clauses):
+        parts += ["：" if before.introduces else "，", clause.whole.plain] if clause.text else []
+    return "".join(parts)
+
+
 def sentences_of(texts: Mapping[int, str]) -> list[ClauseSentence]:
     """Of sentences under their numbers. Whoever speaks is put first, in each sentence of theirs."""
     found: list[ClauseSentence] = []
-    for sentence in _as_written(texts):
+    for sentence in _as_written(with_items_apart(texts)):
         *words, last = clauses = sentence.clauses
         before = found[-1].clauses if found and sentence.number - found[-1].number < 2 else []
         if (
@@ -206,6 +222,8 @@ def _as_written(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
                     in_term = not in_term
                     continue
                 is_quoted = bool(opens)
+            elif in_term and mark[:1] not in _STOPS:
+                continue
             if whole := text[start : found.start()].strip():
                 clauses.append(Clause(whole, mark, was_quoted, opens_quote))
                 opens_quote = False

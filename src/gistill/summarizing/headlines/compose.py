@@ -19,10 +19,16 @@ _DOUBTS = (wording.CONDITION, wording.RUMOUR, wording.SUSPICION, wording.DENIAL)
 _JOINTS = {"：": "：", ":": "：", "；": "；", ";": "；", " ": " ", "—": "——"}
 _LAST_MEASURE = re.compile(r"\w{1,3}\d[^的]{0,5}的")
 _UNFINISHED = re.compile(
-    r"在.*(?:左右|附近|[处侧旁])$|^(?:发现)?有(?!.*[称说了])|作为|^[看听读]完|一[事案]$|[年月日天]起$|[是能]否|[较比从由][^增减涨跌升降至到]*的\d[^，]{0,8}$"
+    r"在.*(?:左右|附近|[处侧旁内中里])$|(?:一起|知道|记得|[看听想写提]到|[说答]道|书中)$|为了|除了(?!.*[还也都就])|的$|^对于?[^，]{2,8}$|通过.*方式$|^把|^记得|"
+    r"^(?:发现)?有(?!.*[称说了])|作为|^[看听读]完|一[事案]$|[年月日天]起$|[是能]否|[较比从由][^增减涨跌升降至到]*的\d[^，]{0,8}$"
 )
 _SETS_OUT = re.compile("[但可而对在从与]|.*[公发]布$")
 _OTHER_HALF = re.compile("要么|还是|或者|而是")
+# One half of "both", and a view of nobody's, which the rest may go on to reject.
+_HALF_SAID = re.compile(r"既(?![然定得往])(?!.*[也又更还])|(?:^|，)(?:一味地?|简单地?|单纯地?)?(?:认为|以为|觉得)")
+_TITLED_NAME = re.compile(rf"(?:{wording.TITLE.pattern})(?:{wording.PERSON.pattern})$")
+_CONCEDES = re.compile("虽|尽管")
+_HANDED_TO = re.compile(r"[将把][^给为到成至入予]*，\w{1,2}[给为到成至入予]")
 _SUBJECTS, _PREDICATES = ("statement", "topic"), ("statement", "predicate")
 
 
@@ -49,14 +55,24 @@ class Headline:
 
 
 def whole(sentence: ClauseSentence) -> Headline:
-    """The last resort."""
+    """The last resort. Of a list, it has one item."""
     first = next((at for at, clause in enumerate(sentence.clauses) if clause.text), 0)
-    text, is_open, joint = Text("", ""), False, ""
-    for clause in sentence.clauses[first:]:
+    last = next(at for at in range(first, len(sentence.clauses)) if _ends_item(sentence, at))
+    text, is_open, joint, rest = Text("", ""), False, "", sentence.clauses[last + 1 :]
+    for clause in sentence.clauses[first : last + 1]:
         opens, closes = clause.is_quoted and not is_open, is_open and not clause.is_quoted
         text = text + "”" * closes + joint + "“" * opens + (clause.whole if text else clause.text or clause.whole)
         is_open, joint = clause.is_quoted, _joint(clause)
-    return Headline(text + "？" * sentence.is_question + "”" * is_open, sentence, first, len(sentence.clauses) - 1)
+    return Headline(text + "？" * (sentence.is_question and not rest) + "”" * is_open, sentence, first, last)
+
+
+def _ends_item(sentence: ClauseSentence, at: int) -> bool:
+    clause, rest = sentence.clauses[at], joined(sentence.clauses[at + 1 :])
+    is_one_of_many = (
+        clause.end[:1] in ("；", ";") and sum(other.end[:1] == clause.end[0] for other in sentence.clauses) > 1
+    )
+    is_taken_back = wording.RETRACTION.search(rest) or wording.OBJECTION.search(rest)
+    return not rest or ((clause.precedes_item or is_one_of_many) and not (clause.introduces or is_taken_back))
 
 
 def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
@@ -85,10 +101,10 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
         elif len(governors) == 1 and _is_frame(frame := clauses[governors[0]]):
             if not wording.REPORT.search(frame.text.plain) and any(other.role == "limit" for other in earlier):
                 continue  # In 甲在会后，评价：, the speaker is in the clause before.
-            skips = any(other.role in _PREDICATES for other in lead_in)
+            skips = any(other.role in (*_PREDICATES, "topic") for other in lead_in)
+            if skips and clause.role not in _SUBJECTS:
+                continue
             for run, last in _runs(sentence, first):
-                if skips and all(other.role not in _SUBJECTS for other in clauses[first : last + 1]):
-                    continue
                 if all(_is_still_speech(clauses, at) for at in range(governors[0] + 1, last + 1)):
                     for lead in _leads(frame, clause, sentence):
                         yield Headline(lead + run, sentence, first, last, has_speaker=True)
@@ -160,11 +176,13 @@ def _runs(sentence: ClauseSentence, first: int) -> Iterator[tuple[Text, int]]:
         for last, clause in enumerate(clauses[first : first + _MOST_CLAUSES], first):
             if clause.is_quoted != clauses[first].is_quoted or len(text) > _LONGEST:
                 break
-            if not clause.text:
+            if not (clause.text or (joint and wording.DAY.search(clause.whole.plain))):  # Another day, another event.
                 continue
             text, joint = text + joint + tight(clause.whole, goes_on=True) if joint else text, _joint(clause)
             if SHORTEST <= len(text) <= _LONGEST and _can_end(sentence, first, last):
                 yield text + "？" * sentence.is_question, last
+            if clause.precedes_item:
+                break
 
 
 def _can_end(sentence: ClauseSentence, first: int, last: int) -> bool:
@@ -179,7 +197,8 @@ def _can_end(sentence: ClauseSentence, first: int, last: int) -> bool:
     # A condition that ends the sentence holds for all before it.
     if wording.RETRACTION.search(joined(rest)) or wording.CONDITION.match(rest[-1].whole.plain):
         return False
-    announces = (clause.introduces or rest[0].is_quoted > clause.is_quoted) and clause.shape.words[-1][1] == "v"
+    announces = (clause.introduces or rest[0].is_quoted > clause.is_quoted) and clause.shape.words[-1][1][0] in "vp"
+    announces = announces or (clause.introduces and bool(_TITLED_NAME.search(clause.text.plain)))
     return not (announces or clause.end in ("“", "「") or _leads_up_to(rest[0], run))
 
 
@@ -191,7 +210,10 @@ def _leads_up_to(following: Clause, run: Sequence[Clause]) -> bool:
         return True
     # What a colon opens is not told by its first clause.
     opens_speech = last.role == "predicate" and any(clause.introduces for clause in before[-1:])
-    if opens_speech or any(clause.introduces and not _is_frame(clause) for clause in before):
+    opens_list = (
+        not _is_frame(each) or wording.ANNOUNCES_LIST.search(each.text.plain) for each in before if each.introduces
+    )
+    if opens_speech or any(opens_list) or _HANDED_TO.search(f"{text}，{following.whole.plain[:3]}"):
         return True
     # In 出现长十米，深三米的塌陷, the noun is in the next clause.
     is_listed = wording.FIGURE.search(text[-6:]) and _LAST_MEASURE.match(following.whole.plain)
@@ -212,14 +234,17 @@ def _leads_up_to(following: Clause, run: Sequence[Clause]) -> bool:
 def _is_waiting(run: Sequence[Clause]) -> bool:
     """Whether an "if", a "because" or an "although" still lacks its other half."""
     for_consequence = for_main_clause = False
+    if _HALF_SAID.search(joined(run)):
+        return True
     for clause in run:
         text = clause.whole.plain
         for_consequence = for_consequence and not wording.CONSEQUENCE.search(text)
         for_consequence = for_consequence or bool(wording.CONDITION.search(text))
-        for_main_clause = for_main_clause and not (clause.role == "statement" or wording.CLOSES_PAIR.search(text))
+        is_main = wording.CLOSES_PAIR.search(text) or (clause.role == "statement" and not _CONCEDES.search(joined(run)))
+        for_main_clause = for_main_clause and not is_main
         for_main_clause = for_main_clause or bool(wording.OPENS_PAIR.search(clause.text.plain))
     return for_consequence or for_main_clause
 
 
 def _joint(clause: Clause) -> str:
-    return "；" if clause.end[:1].isdigit() else _JOINTS.get(clause.end[:1], "，")
+    return _JOINTS.get(clause.end[:1], "，")

@@ -98,6 +98,8 @@ def _denial(clauses: Sequence[Clause], headline: str) -> Text | None:
         text = who + "：" + text
     elif clauses[at].is_quoted or any(map(_reports, before[:-1] if clauses[at].role != "statement" else before)):
         return None  # Without its speaker, it would pass for a fact.
+    elif len(before) > 1:
+        return None  # It may deny what these say.
     elif before and clauses[at].role != "statement":
         text = before[-1].text + "，" + text
     return text if len(text) <= _LONGEST_DENIAL and clauses[at].role != "limit" else None

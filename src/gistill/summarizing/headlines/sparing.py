@@ -17,6 +17,13 @@ _MOST_PARTS = 4
 _CLAUSE = re.compile("[^，：；]+")
 _DESCRIBED = re.compile(rf"{wording.ONE.pattern}([^，：；的]{{2,16}}的)(?!人士)(?=\w\w)")
 _OPENS_DESCRIBED = re.compile(r"(?:^|(?<=：))[^，：；的了]{2,24}的(?=([^，：；]{5,}))")
+_A_PERSON = re.compile(
+    rf"一[位名](?=[^，：；的]{{0,6}}(?:{wording.HUMAN.pattern}|人士|[官人]员|高管|专家)(?!.*[另两]))"
+)
+_HOW = re.compile(
+    r"(?<=，)(?:利用|凭借|围绕|通过|为了|经过|考虑到?|随着|针对|面对|作为)[^，：；]+，(?![从而使让令并以这就才也都])"
+)
+_NOUNS = ("n", "ns", "nt", "nz", "nr", "eng", "j")
 _PROVINCE = re.compile(r"(?:^|(?<=[，：在]))(?:黑龙江|\w\w)省(?![和与及委政])(?=\w{2,3}[市县州])")
 
 
@@ -32,15 +39,49 @@ def shorter(headline: Headline) -> Iterator[Headline]:
 
 
 def _spare_parts(text: str) -> Iterator[Span]:
-    found = [province.span() for province in _PROVINCE.finditer(text)]
+    found = [*(province.span() for province in _PROVINCE.finditer(text)), *_descriptions_of_one(text), *_links(text)]
     # Under a negation or a condition, or beside a record, to say less is to claim more.
     if not (wording.NEGATION.search(text) or wording.CONDITION.search(text) or wording.RECORD.search(text)):
-        found += [*_remarks(text), *_settings(text)]
+        found += [*_remarks(text), *_settings(text), *_ways_and_means(text)]
         if not wording.RULE.search(text):
             found += [*_descriptions(text), *_asides(text), *_earlier_predicates(text)]
         if not (wording.FIGURE.search(text) or wording.FORECAST.search(text)):
             found += [date.span() for date in wording.RECENTLY.finditer(text)]
     return ((start, end) for start, end in found if not (is_enclosed(text, start) or governs(text[start:end])))
+
+
+def _descriptions_of_one(text: str) -> Iterator[Span]:
+    """Before a person's name or a title, a description picks nobody out, whatever is said of them."""
+    for found in _OPENS_DESCRIBED.finditer(text):
+        (first, tag), *rest = chinese.tagged(found[1])
+        is_person = tag == "nr" and wording.PERSON.fullmatch(first) and rest and rest[0][1][0] in "vdpt"
+        is_one = is_person or (first in "《“「" and Shape(found[1]).has_predicate)
+        if is_one and _describes(found[0]) and not (wording.UNREAL.search(found[0]) or wording.REPORT.search(found[0])):
+            yield found.span()
+
+
+def _describes(phrase: str) -> bool:
+    """Whether the words up to 的 tell about a noun, and are not its owner."""
+    words = chinese.tagged(phrase)
+    return bool(wording.DESCRIPTION.search(phrase)) or words[0][1][0] in "vaildp" or words[-2][1] == "v"
+
+
+def _links(text: str) -> Iterator[Span]:
+    """的 between an owner and a thing, as in 宝钢的利润, and 一名 before whoever opens a headline."""
+    if found := _A_PERSON.match(text):
+        yield found.span()
+    words, end = chinese.tagged(text) if "的" in text else [], 0
+    for (before, tag), (word, _), (after, after_tag) in zip(words, words[1:], words[2:], strict=False):
+        end += len(before)
+        if word == "的" and tag in _NOUNS and after_tag == "n" and min(len(before), len(after)) > 1:
+            yield end, end + 1
+
+
+def _ways_and_means(text: str) -> Iterator[Span]:
+    """A clause between two others that only tells how: 市政府宣布，经过多轮协商，地铁下月通车."""
+    for found in _HOW.finditer(text):
+        if not (wording.FIGURE.search(text[found.end() :]) or wording.CONNECTIVE.match(text[found.end() :])):
+            yield found.span()
 
 
 def _remarks(text: str) -> Iterator[Span]:
@@ -65,11 +106,10 @@ def _descriptions(text: str) -> Iterator[Span]:
         if words[0][1][0] in "vpaildz" and not wording.UNREAL.search(found[1]) and _is_word(text, found.span(1)):
             yield found.span(1)
     for found in _OPENS_DESCRIBED.finditer(text):
-        words, rest = chinese.tagged(found[0]), Shape(found[1])
-        describes = wording.DESCRIPTION.fullmatch(found[0]) or words[0][1][0] in "vaildp" or words[-2][1] == "v"
+        rest = Shape(found[1])
         is_named = found[1][0] in "《“" or (rest.verb and rest.words[rest.verb - 1][1] in ("nr", "nt", "nz", "eng"))
         matters = wording.UNREAL.search(found[0]) or wording.REPORT.search(found[0]) or wording.FIGURE.search(found[1])
-        if describes and is_named and rest.has_subject and rest.has_predicate and not matters:
+        if _describes(found[0]) and is_named and rest.has_subject and rest.has_predicate and not matters:
             yield found.span()
 
 

@@ -10,13 +10,13 @@ from gistill.summarizing.headlines.shape import is_enclosed
 from gistill.text import chinese
 
 _ARTICLE = re.compile(r"一[个种份项款场条起张座家名位]")
-_MAY_BE_SPARE = re.compile(f"了|{_ARTICLE.pattern}|{wording.ADVERB.pattern}")
+_MAY_BE_SPARE = re.compile("|".join(["了", _ARTICLE.pattern, wording.ADVERB.pattern, *wording.BRIEFER]))
 _VERB_PHRASE = ("v", "d", "p", "a", "ad")
 _COUNTED = re.compile(r"[只仅不没无每又另第再]|一个(?:月|小时|星期|百分点|多|半|人|都|也)")
 _GOVERNORS = (wording.CONDITION, wording.RUMOUR, wording.SUSPICION, wording.NEGATION, wording.FORECAST, wording.DENIAL)
-_SOME = re.compile("^有(?=业内|分析|专家|学者|网[友民]|市民|媒体)")
+_SOME = re.compile("^有(?=业内|分析|专家|学者|网[友民]|市民|媒体|网站|黄牛|消费者|律师|券商|机构)")
 _UNCLEAR = re.compile("^(?:意见|文章|通知|方案|公告|声明|消息|有?报道|有人|我们?)$|[向对]")
-_FORMER = re.compile(r"[前原假的]|[\d、和与及]")
+_FORMER = re.compile(r"[前原假的]|^一[位名]|[\d、和与及]")
 
 
 def tight(text: Text, goes_on: bool = False) -> Text:
@@ -31,7 +31,14 @@ def tight(text: Text, goes_on: bool = False) -> Text:
             follows_verb = before_tag == "v" and len(before) > 1 and before[-1] not in "成有"
             is_counted = _COUNTED.search(plain) or wording.FIGURE.search(plain)
             is_article = _ARTICLE.fullmatch(word) and not (is_counted or "的" in plain[end:])
-            if after not in "的呢吗吧" and (
+            if (
+                (tags := wording.BRIEFER.get(word))
+                and tags.match(after_tag)
+                and before[-1:] not in ("的", "是", "在")
+                and plain[end + 3 :]
+            ):
+                spans.append((end - 1, end))
+            elif after not in "的呢吗吧本个份条张" and (
                 (word == "了" and follows_verb) or (is_article and (follows_verb or before == "了"))
             ):
                 spans.append((end - len(word), end))
@@ -40,7 +47,7 @@ def tight(text: Text, goes_on: bool = False) -> Text:
                 and not (len(word) == 1 and (goes_on or (len(before) == 1 and before_tag != "r")))
                 and before != "的"
                 and after_tag in _VERB_PHRASE
-                and after not in "是了会"
+                and (len(after) > 1 or after in "有能要在被将对不没已曾可把给向与从很来出")
             ):
                 lesser.append((end - len(word), end))
     # Under a negation or a condition, to say less is to claim more.
@@ -78,7 +85,7 @@ def openings(clause: Clause) -> Iterator[Text]:
 def speakers(clause: Clause) -> list[Text]:
     """What can stand before a colon for a clause that says whose view follows."""
     text = clause.text.lacking(wording.MEANS)
-    if wording.POINTER.match(text.plain):
+    if wording.POINTER.match(text.plain) or (clause.introduces and wording.ANNOUNCES_LIST.search(text.plain)):
         return []
     if titled := _titled_speakers(text):
         return titled
