@@ -64,12 +64,12 @@ _UNNAMED = re.compile(
     r"|.*\b(?:of|to|in|on|by|under|any) (?:that|those|such) [a-z]+\b"
 )
 _SETS_A_SCENE = re.compile(
-    r"\b(?:w(?:as|ere) (?:once|due|supposed|meant)|used to|may (?:be|have|seem|look|sound)|let's|(?:no|little) wonder)\b"
-    r"|^(?:from|for (?:most|many|some)|when it comes|imagine|if|every|most people|my)\b"
+    r"\b(?:w(?:as|ere) (?:once|due|supposed|meant)|used to|may (?:be|have|seem|look|sound)|let's)\b"
+    r"|\b(?:no|little) wonder\b|^(?:from|for (?:most|many|some)|when it comes|imagine|if|every|most people|my)\b"
 )
 _KNOWN_ALREADY = re.compile(
-    r"The (?:\d+-year-old|[a-z]+, (?:who|which)\b|(?:\w+ ){0,2}(?:author|band|club|company|firm|team|star|singer|actor|actress|player|striker|mother"
-    r"|father|couple|victim|man|woman|boy|girl)\b(?! (?:of|who|behind|accused)\b))"
+    r"The (?:\d+-year-old|[a-z]+, (?:who|which)\b|(?:\w+ ){0,2}(?:author|band|club|company|firm|team|star|singer|actor"
+    r"|actress|player|striker|mother|father|couple|victim|man|woman|boy|girl)\b(?! (?:of|who|behind|accused)\b))"
 )
 _SETTLES = ("decision", "change", "latest")
 
