@@ -17,10 +17,17 @@ The harbour master found the sacks of rubbish on Monday and called the police.""
 SCENE = """Alta was once the busiest herring port in the north.
 But the town council has now closed the herring harbour and sold its last three boats.
 The 90-year-old harbour had lost money since the herring left the fjord."""
+CAPTION = """Ola Berg arriving at Alta Court ahead of his trial earlier today.
+A ferry captain has been jailed for two years for a fraud that cost the harbour a million pounds.
+Ola Berg sent the harbour false bills for fuel, the court heard."""
 PAPER = """Tide tables are used by ferries, fishing boats and harbour pilots around the world.
 Existing tide tables ignore the wind, and so they err by up to a metre in narrow fjords.
 We propose a tide model that learns the effect of the wind from harbour gauges.
 We then test the tide model on twelve fjords, with gauges and wind records from ten years."""
+ABSTRACT = """Tide tables tell ferries and harbour pilots how deep the water in a fjord will be.
+The tables ignore the wind, and so they err by up to a metre.
+We treat tide tables as a learning problem and use harbour gauges to correct them for the wind.
+Our tables err by a tenth as much."""
 JUDGMENT = """The ferry Ola was built in 1998 and was sold to the appellant some years later.
 The respondent runs the harbour at Alta and charges a fee for each berth.
 The question in this appeal is whether a harbour may seize a ferry for unpaid fees.
@@ -42,7 +49,18 @@ def point_of(text, **options):
 
 
 @pytest.mark.parametrize(
-    ("text", "line"), [(STORY, 0), (TEASER, 1), (SCENE, 1), (PAPER, 2), (JUDGMENT, 2), (MAIL, 1), (ARTICLE, 2)]
+    ("text", "line"),
+    [
+        (STORY, 0),
+        (TEASER, 1),
+        (SCENE, 1),
+        (CAPTION, 1),
+        (PAPER, 2),
+        (ABSTRACT, 2),
+        (JUDGMENT, 2),
+        (MAIL, 1),
+        (ARTICLE, 2),
+    ],
 )
 def test_each_kind_of_text_has_its_own_place_for_the_point(text, line):
     assert point_of(text.replace("\n", "\n\n")) == text.splitlines()[line]

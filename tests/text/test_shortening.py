@@ -28,6 +28,9 @@ def all_of(sentence):
         ("This is the moment a thief was caught in the act.", "A thief was caught in the act"),
         ("Dear Ana, Ola has added you to the crew list.", "Ola has added you to the crew list"),
         ("Based on tests with small boats, we propose a new hull.", "We propose a new hull"),
+        ("We lift these limits and propose a hull for ice.", "We propose a hull for ice"),
+        ("Here, we close this gap by introducing a hull for ice.", "We introduce a hull for ice"),
+        ("To save fuel, here we present a hull for ice.", "We present a hull for ice"),
         ("Li angered the crew by selling the ferry.", "Li angered the crew"),
     ],
 )
@@ -79,11 +82,23 @@ def test_asides_openings_and_tails_may_go(sentence, headline):
         ("Though Lyn won on Sunday, the club's owner is unhappy.", "Lyn"),
         ("Rivals have written to the board and call her post at Yale unacceptable.", "unacceptable"),
         ("Li sued the pair because they were related to a driver who hit his son.", "his son"),
+        ("We cannot close this gap by proposing a new hull.", "cannot"),
+        ("We will study this later and propose a new hull.", "will"),
+        ("We give an account of how small boats, such as skiffs, ride a wave.", "wave"),
+        ("We study, in this paper, a hull for ice.", "hull"),
+        ("Ana Li was one of the main figures in the Norwegian ferry trade.", "ferry trade"),
+        ("The pier was shut because: the piles have rotted.", "piles"),
+        ("Critics loved Harbour Wars - The Last Ferry.", "Last Ferry"),
         ("Li earned twice as much as the mayor did.", "mayor"),
     ],
 )
 def test_what_governs_a_claim_stays_with_it(sentence, governor):
     assert all(governor in line for line in all_of(sentence))
+
+
+def test_a_numbered_list_is_not_cut_after_its_first_item():
+    lines = all_of("We propose a boat with two parts: (1) a hull for ice, which is steel, and (2) a sail.")
+    assert lines and all("(2)" in line for line in lines if "(1)" in line)
 
 
 @given(st.lists(st.sampled_from([*sorted(word_set("the Ana has sold we that and in not 3,000 U.S.")), *",():—'.?"])))

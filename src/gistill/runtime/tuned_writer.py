@@ -1,5 +1,6 @@
 """A fine-tuned base as a `Writer`, on either engine."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -21,14 +22,16 @@ from gistill.text.closing import is_closed
 from gistill.text.english import FUNCTION_WORDS
 from gistill.text.rewording import keeps_the_claim, rewordings
 from gistill.text.sentences import split_sentences
-from gistill.text.shortening import HEADLINE_WORDS, shortenings
+from gistill.text.shortening import FULL_HEADLINE_WORDS, HEADLINE_WORDS, shortenings
 from gistill.text.subwords import PieceTokenizer, spell
 from gistill.text.tokens import words_of
 from gistill.text.vocabulary import END, LINE
 
 _FEWEST_HEADLINE_WORDS = 5
 _BEST_HEADLINE_WORDS = 22  # A shorter one has mostly lost what made it news.
+_LONG_HEADLINE_WORDS = 36
 _MOST_HEADLINES = 8
+_FULL_STOP = re.compile(r"(?<!\.\w)(?<!\.)\.$")  # not that of "U.S."
 # Beside a headline's nearness to the drafts, from 0 to 1: for the first sentence that is read, and for each word
 # too many or too few.
 _OPENING_BONUS, _WORD_COST = 0.1, 0.025
@@ -84,14 +87,17 @@ def _nearest_shortenings(text: str, drafts: Sequence[Draft], max_words: int | No
         return Draft(line, nearness + _OPENING_BONUS * is_first - _WORD_COST * misfit)
 
     # What is longer than a limit will be cut, and say so.
-    for most in (min(max_words or HEADLINE_WORDS, HEADLINE_WORDS), HEADLINE_WORDS, 2 * HEADLINE_WORDS):
+    limit = min(max_words or HEADLINE_WORDS, HEADLINE_WORDS)
+    unlimited = ((FULL_HEADLINE_WORDS, HEADLINE_WORDS), (FULL_HEADLINE_WORDS, _LONG_HEADLINE_WORDS))
+    limited = ((min(_FEWEST_HEADLINE_WORDS, most), most) for most in (limit, HEADLINE_WORDS, 2 * HEADLINE_WORDS))
+    for fewest, most in (*(() if max_words else unlimited), *limited):
         if found := [
             rated(line, not number)
             for number, sentence in enumerate(sentences)
-            for line in dict.fromkeys(shortenings(sentence, min(_FEWEST_HEADLINE_WORDS, most), most))
+            for line in dict.fromkeys(shortenings(sentence, min(fewest, len(sentence.split()) // 2), most))
         ]:
             return sorted(found, key=lambda draft: -draft.score)[:_MOST_HEADLINES]
-    return [Draft(sentence, 0.0) for sentence in sentences[:1]]
+    return [Draft(_FULL_STOP.sub("", sentence), 0.0) for sentence in sentences[:1]]
 
 
 def _versions(sentence: str, drafts: Sequence[Draft]) -> list[str]:

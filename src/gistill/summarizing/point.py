@@ -9,7 +9,7 @@ import heapq
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -20,8 +20,9 @@ from gistill.summarizing.sentence import Sentence
 from gistill.summarizing.source import Source
 from gistill.summarizing.standalone import LONGEST_QUOTATION, NO_STATEMENT, doubt_in_context, is_inside_quotation
 from gistill.summarizing.task import Task
+from gistill.text.clauses import has_verb, parts
 from gistill.text.references_back import reference_back
-from gistill.text.shortening import HEADLINE_WORDS, shortenings
+from gistill.text.shortening import FULL_HEADLINE_WORDS, HEADLINE_WORDS, direct, shortenings
 from gistill.text.tokens import keys_of
 
 _WORK = r"(?:paper|study|work|article|report|project|thesis|review|note|chapter|essay|guide|document|proposal|trial)"
@@ -43,6 +44,7 @@ _STATEMENTS = {
     r"|the (?:\w+ )?(?:meaning|scope|extent|interpretation))\b": 1.6,
 }
 _OWN_WORK = re.compile(rf"{_CLAUSE}(?:in )?(?:this|the present) {_WORK}\b|^here,? we\b")
+_AUTHORS = re.compile(rf"{_CLAUSE}(?:we|our|this {_WORK}) ")
 _A_STEP = re.compile(
     r"\bsections? \d|\bwe (?:first|then|also|next|now|further|do not|will|plan|hope)\b|\bfuture work|^in addition\b"
     r"|^(?:first|second|then|finally)\b"
@@ -71,10 +73,11 @@ _KNOWN_ALREADY = re.compile(
     r"The (?:\d+-year-old|[a-z]+, (?:who|which)\b|(?:\w+ ){0,2}(?:author|band|club|company|firm|team|star|singer|actor"
     r"|actress|player|striker|mother|father|couple|victim|man|woman|boy|girl)\b(?! (?:of|who|behind|accused)\b))"
 )
+_DEPICTS = re.compile(r"[A-Z]\S* (?:\S+ ){0,5}?[a-z]+ing (?:at|in|on|with|outside|the|an?) ")
 _SETTLES = ("decision", "change", "latest")
 
 _FADING = 0.5  # of the worth of a place, from one sentence to the next
-_UNDER_A_HEADING = 0.4  # for the first place: a section's first sentence is no lead
+_NO_LEAD = 0.4  # for the first place: the first sentence of a section or a paper is no lead
 _TURN, _BY_THE_AUTHORS, _REQUEST, _DEFINITION, _ABOUT_THE_SUBJECT, _LIKE_THE_TITLE = 0.45, 0.9, 0.5, 0.5, 0.2, 0.6
 _SOFT_LEAD = 0.4  # for the first place, where a story opens with a scene or a saying
 _TOPIC_WORDS, _TOPIC_SENTENCES = 3, 200
@@ -83,6 +86,7 @@ _DOUBT_COST, _LEANING_COST, _EXTRA_WORD_COST, _MISSING_WORD_COST = 1.5, 0.6, 0.0
 _LINE_COST, _FULL_STATEMENT = 25, 10  # words
 _LAST_TURN = 2  # the last sentence whose "But" answers the opening
 _SHORT_TEXT = 30  # sentences, at most
+_PAPER_SENTENCES = 60  # within which a paper's authors speak of themselves
 
 
 def stating_the_point(task: Task, salience: Salience, sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -109,9 +113,9 @@ def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
     for _, group in groupby(places, lambda place: story[place].document):
         own = list(group)
         is_section = own[0] and story[own[0] - 1].block.kind == "heading" and not title
-        lead = _UNDER_A_HEADING if is_section else 1.0
+        lead = _NO_LEAD if is_section or _is_by_authors(source, own) else 1.0
         for at, place in enumerate(own):
-            text = plain(story[place].speech)
+            text = plain(direct(story[place].speech))
             if _COURTESY.search(text) or (is_section and _OF_A_CHILDHOOD.search(text)):  # Nobody reads on for these.
                 continue
             # After a story's lead, what someone is or was is only background.
@@ -128,6 +132,13 @@ def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
             if at >= _SHORT_TEXT or doubt_in_context(source, place) < NO_STATEMENT:  # A byline does not take the lead.
                 lead *= _FADING
     return marks
+
+
+def _is_by_authors(source: Source, places: Sequence[int]) -> bool:
+    """A paper opens with what is known, and only then says what its authors did."""
+    texts = (plain(source.story[place].speech) for place in places[:_PAPER_SENTENCES])
+    own = (text for text in texts if _AUTHORS.search(text) and not _SOMEONE_ELSES.search(text))
+    return "you" not in source.numbering and "said" not in source.numbering and len(list(islice(own, 2))) == 2
 
 
 def _by_wording(text: str, at: int, count: int, topic: frozenset[str], is_personal: bool) -> float:
@@ -151,17 +162,16 @@ def _by_wording(text: str, at: int, count: int, topic: frozenset[str], is_person
 
 def _flaws(source: Source, place: int) -> float:
     """What it costs that a sentence cannot stand alone, says too little, or cannot be made short."""
-    text = source.story[place].speech
-    short = list(shortenings(text, 8, HEADLINE_WORDS))
+    text = direct(source.story[place].speech)
+    short = list(shortenings(text, FULL_HEADLINE_WORDS, HEADLINE_WORDS))
     size = len(text.split())
     too_long = 0 if short or size <= HEADLINE_WORDS else size - HEADLINE_WORDS + 4
-    leans_back = (
-        (not short or place > _LAST_TURN)
-        and reference_back(keys_of(text))
-        and not re.search("|".join(_STATEMENTS), plain(text))
-    )
+    is_mended = (short and place <= _LAST_TURN) or re.search("|".join(_STATEMENTS), plain(text))
+    leans_back = not is_mended and reference_back(keys_of(text))
+    _, words, keys = parts(text)
+    is_caption = bool(words) and not has_verb(words, keys, range(len(words)), True) and _DEPICTS.match(text)
     return (
-        _DOUBT_COST * doubt_in_context(source, place)
+        _DOUBT_COST * max(doubt_in_context(source, place), NO_STATEMENT * bool(is_caption))
         + _LEANING_COST * bool(leans_back or (place and (_UNNAMED.match(text) or _KNOWN_ALREADY.match(text))))
         + _EXTRA_WORD_COST * too_long
         + _MISSING_WORD_COST * max(0, _FULL_STATEMENT - size)

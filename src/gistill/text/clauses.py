@@ -17,7 +17,7 @@ _GLOSS = re.compile(
     r"(?:born |c\. |[A-Z]|\d{1,2} [A-Z]|(?=\d{4} ?[-–])).*\b(?:1\d|20)\d\d[a-z]?"  # the dates of a life or a cited work
     rf"|(?:the )?\w*[A-Z][\w-]*[A-Z]s?|{PLACE_IN_A_PICTURE}|(?:pictured|an?|the|who|which|also|formerly|née)\b\D*"
 )
-_IN_THIS_WORK = re.compile(r"\b(?:in this (?:paper|work|study|article|project)|^here)(?: ,)?$")
+_IN_THIS_WORK = re.compile(r"\b(?:in this (?:paper|work|study|article|project)|(?:^|(?<=, ))here)(?: ,)?$")
 _DASHES = word_set("- -- – —")
 PAUSES = _DASHES | word_set(", ; : ( [")
 _CLOSERS = {",": ",", "(": ")", "[": "]"} | {dash: dash for dash in _DASHES}
@@ -55,11 +55,13 @@ _JUDGING = word_set("call calls consider considers deem deems")  # "call his pos
 _SUBJECTS = word_set("the a an we our")
 _NOT_IN_A_FACT = word_set("that them these him")  # A second fact, or a word for what stood before "showed that".
 _CLAUSE_SUBJECTS = word_set("he she they it the a an his her their")
+_LISTED = ((" 1", " 2"), (" i", " ii"), ("( a", "( b"))
+_EMBEDDING = word_set("that whether how why what")
 _SUBORDINATE = word_set("while although though when as after since")
 _TO_COME = word_set("is are be will would can could may might must only")
 _ON_FILM = re.compile(r"this is the (?:\S+ )?moment")
 _NO_SUBJECTS = word_set("he she they it his her their its these those such both but and which who so please if watch")
-NO_ENDS = FUNCTION_WORDS | PAUSES | REPORTING
+NO_ENDS = FUNCTION_WORDS | PAUSES | REPORTING | word_set("because including namely")
 _QUOTE_OPENS, _QUOTE_CLOSES = re.compile(r"(?<![\w.,!?])['\"‘“](?=\S)"), re.compile(r"(?<=\S)['\"’”](?!\w)")
 
 
@@ -80,6 +82,7 @@ def ranks(keys: Sequence[str]) -> bool:
     """Whether something is called the only or the most, which holds only among those that the next words name."""
     return any(
         ((before == "the" or before.endswith("'s")) and (key in _RANKS or key.partition("-")[0].endswith("est")))
+        or (before, key) == ("one", "of")
         or (before in ("just", "only") and key[0].isdigit())
         for before, key in pairwise(keys)
     )
@@ -125,7 +128,7 @@ def has_verb(words: Sequence[str], keys: Sequence[str], kept: Sequence[int], is_
             and {"of", "by"}.isdisjoint(keys[at + 1 : at + 2])
         ):
             return True  # Not so for "the injured", "remains of" or "led by".
-    return is_whole and any(word.islower() and word.endswith("s") for word in words)
+    return is_whole and any(word.islower() and word.endswith("s") and word not in FUNCTION_WORDS for word in words)
 
 
 def starts(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
@@ -209,7 +212,7 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
         # A clause that has begun since the last verb still waits for its own.
         since = list(takewhile(lambda word: not is_verb(word), reversed(words[:at])))
         if (
-            not {"that", "whether"}.isdisjoint(since)
+            not _EMBEDDING.isdisjoint(since)
             or ("and" in since and "," in since)
             or (key == "," and _is_verb_next(words[at:]))
         ):
@@ -241,9 +244,10 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
         ) or (key == "," and following[:1] in (["and"], ["or"]) and "," in keys[max(at - 5, 0) : at])
         is_range = key in _DASHES and any(map(str.isdigit, "".join(keys[at - 2 : at])))
         is_range = is_range or (key == "," and "".join([keys[at - 1], *following[:1]]).isdigit())  # or a date's year
+        is_in_title = key in {":", *_DASHES} and all(word[0].isupper() for word in (words[at - 1], *following))
         is_pause = (
             key in PAUSES
-            and not (is_in_list or is_range or following[:1] == ["along"] or keys[at - 1] in WEEKDAYS)
+            and not (is_in_list or is_range or is_in_title or following[:1] == ["along"] or keys[at - 1] in WEEKDAYS)
             and not _goes_on_listing(words[at - 1], words[at + 1 : at + 7])
         )
         if is_pause or is_setting or is_clause or (key in TAILS and not is_verb(words[at - 1])):
@@ -269,11 +273,13 @@ def _is_bare_object(words: Sequence[str]) -> bool:
 
 
 def _is_unfinished(keys: Sequence[str]) -> bool:
-    """As "is, in fact", "between the firm", "but in Oslo" and "In the plan that we made" are."""
+    """As "is, in fact", "between the firm", "but in Oslo", "(1) a pier" and "In the plan that we made" are."""
     commas = [at for at, key in enumerate(keys) if key == ","]
+    text = " ".join(keys)
     contrast = keys[keys.index("but", 1) + 1 :] if "but" in keys[1:] else []
     return (
-        bool(commas and keys[commas[-1] - 1] in AUXILIARIES)
+        bool(commas and (keys[commas[-1] - 1] in AUXILIARIES or keys[commas[-1] - 2] == "we"))
+        or any(f"{first} )" in text and f"{second} )" not in text for first, second in _LISTED)
         or (not PLACES_AND_TIMES.isdisjoint(contrast[:1]) and not any(map(is_verb, contrast)))
         or (keys[0] in _SUBORDINATE and not commas)
         or not _JUDGING.isdisjoint(keys[-5:])
