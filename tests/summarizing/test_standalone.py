@@ -52,6 +52,7 @@ def test_small_talk_is_doubted():
     [
         ("He left the port at dawn.", "person"),
         ("他随后离开了港口。", "person"),
+        ("The 28-year-old wants to leave the club.", "person"),
         ("The pair were held overnight.", "link"),
         ("The crew, however, stayed on board.", "link"),
         ("Cependant, le port reste fermé.", "link"),

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gistill.text.english import word_set
-from gistill.text.rewording import keeps_the_claim, rewordings
+from gistill.text.rewording import rewordings, shortened_like
 from gistill.text.tokens import words_of
 
 
@@ -28,6 +28,7 @@ def test_details_go_and_whoever_says_it_comes_first(sentence, shortest):
     "sentence",
     [
         "Ana Li has died, her son said.",
+        "A man was arrested in Alta, the Finnmark, Norway, Harbour Office said.",
         "'The bridge is safe,' engineers said.",
         "She wrote: 'My son Ola, 12, said that he was ill.'",
         "The ferry did not sail on Monday after the storm.",
@@ -57,7 +58,10 @@ def test_no_word_is_added_and_no_negation_or_condition_lost(tokens):
 @pytest.mark.parametrize(
     ("sentence", "version", "is_kept"),
     [
-        ("The mayor, Ana Li, has sold the ferry after a row.", "The mayor has sold the ferry.", True),
+        ("Ana Li, the mayor, has sold the ferry after a row.", "Ana Li has sold the ferry.", True),
+        ("As the crowd sat down in Oslo on Sunday, a fire began.", "As the crowd sat down in Oslo.", False),
+        ("They were trapped in a system which punished them.", "They were trapped in a system.", False),
+        ("Li said he did not bite Ola - before admitting it.", "Li said he did not bite Ola.", False),
         ("Norwegian striker Ola Berg scored twice on Sunday.", "Ola Berg scored twice.", True),
         ("Li was due to start this week.", "Li is due to start this week.", False),
         ("It carried 283 people from Oslo.", "It carried 283 people in Oslo.", False),
@@ -80,4 +84,20 @@ def test_no_word_is_added_and_no_negation_or_condition_lost(tokens):
     ],
 )
 def test_a_writers_version_may_leave_out_only_what_governs_nothing(sentence, version, is_kept):
-    assert keeps_the_claim(sentence, version) == is_kept
+    assert shortened_like(sentence, version) == (version if is_kept else sentence)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "version", "expected"),
+    [
+        ("Li sold the ferry after a row.", "Li sells the ferry.", "Li sold the ferry."),
+        ("Tests have shown that the pier is safe.", "the pier is safe.", "The pier is safe."),
+        (
+            "The mayor, Ana Li, was fined £90 after a row.",
+            "The mayor was fined £90.",
+            "The mayor, Ana Li, was fined £90.",
+        ),
+    ],
+)
+def test_its_safe_changes_are_kept_without_the_others(sentence, version, expected):
+    assert shortened_like(sentence, version) == expected

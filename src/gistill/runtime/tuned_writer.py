@@ -18,9 +18,8 @@ from gistill.runtime.rules import NoRepeats, Rule
 from gistill.runtime.sampling import agreements, draws
 from gistill.runtime.search import Hypothesis, search
 from gistill.settings import Settings
-from gistill.text.closing import is_closed
 from gistill.text.english import FUNCTION_WORDS
-from gistill.text.rewording import keeps_the_claim, rewordings
+from gistill.text.rewording import rewordings, shortened_like
 from gistill.text.sentences import split_sentences
 from gistill.text.shortening import FULL_HEADLINE_WORDS, HEADLINE_WORDS, shortenings
 from gistill.text.subwords import PieceTokenizer, spell
@@ -101,9 +100,8 @@ def _nearest_shortenings(text: str, drafts: Sequence[Draft], max_words: int | No
 
 
 def _versions(sentence: str, drafts: Sequence[Draft]) -> list[str]:
-    """Those of the writer's that keep the claim, or else the sentence, each as the rules reword it."""
-    firsts = (draft.text.partition("\n")[0] for draft in drafts)
-    own = [line for line in firsts if is_closed(line) and keeps_the_claim(sentence, line)]
+    """The writer's, as far as they keep the claim, and then the sentence, each as the rules reword it."""
+    own = [shortened_like(sentence, draft.text.partition("\n")[0]) for draft in drafts]
     return list(dict.fromkeys(line for each in (*own, sentence) for line in rewordings(each)))
 
 

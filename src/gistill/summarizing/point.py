@@ -70,7 +70,7 @@ _SETS_A_SCENE = re.compile(
     r"|\b(?:no|little) wonder\b|^(?:from|for (?:most|many|some)|when it comes|imagine|if|every|most people|my)\b"
 )
 _KNOWN_ALREADY = re.compile(
-    r"The (?:\d+-year-old|[a-z]+, (?:who|which)\b|(?:\w+ ){0,2}(?:author|band|club|company|firm|team|star|singer|actor"
+    r"The (?:[a-z]+, (?:who|which)\b|(?:\w+ ){0,2}(?:author|band|club|company|firm|team|star|singer|actor"
     r"|actress|player|striker|mother|father|couple|victim|man|woman|boy|girl)\b(?! (?:of|who|behind|accused)\b))"
 )
 _DEPICTS = re.compile(r"[A-Z]\S* (?:\S+ ){0,5}?[a-z]+ing (?:at|in|on|with|outside|the|an?) ")

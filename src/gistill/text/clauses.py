@@ -29,7 +29,7 @@ _DOUBTS = word_set(
     theory false falsely fake hoax untrue wrongly warn warns warned predict predicts insist insists insisted"""
 )
 GOVERNING = NEGATIONS | _CONDITIONS | _DOUBTS
-_CONTRASTS = word_set("but yet although though however")
+_CONTRASTS = word_set("but yet although though however admitting conceding confessing retracting")
 # What follows these verbs and "that" is a fact.
 _FACTIVE = word_set(
     "show shows showed shown find finds found demonstrate demonstrates confirmed discovered revealed announced"

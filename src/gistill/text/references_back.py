@@ -1,5 +1,6 @@
 """Openings that refer to what came before: pronouns, pointers and links, which are closed classes of words."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
@@ -44,6 +45,7 @@ _HERE_AND_NOW = word_set(
     summer winter spring autumn time semaine année"""
 )
 _EMPTY_IT = word_set("that to")  # as in "It is unclear whether", which refers to nothing
+_BY_AGE = re.compile(r"\d+[- ]year[- ]old\b")
 _OPENING_WORDS = 7
 
 
@@ -58,7 +60,7 @@ def reference_back(keys: Sequence[str], is_speech: bool = False) -> Literal["per
     is_paired = first in ("both", "neither") and ("and" in words or "nor" in words)
     if (first in _LINKS and following not in ("far", "called")) or "however" in words:
         return None if is_speech else "link"
-    if first in _PERSONS:
+    if first in _PERSONS or (first == "the" and _BY_AGE.match(" ".join(words[1:4]))):
         return "person"
     is_empty = first == "it" and following in ("is", "was", "'s") and not _EMPTY_IT.isdisjoint(words[3:5])
     if first in _POINTERS and following not in _HERE_AND_NOW and not (is_paired or is_empty):

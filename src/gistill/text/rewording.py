@@ -1,7 +1,7 @@
 """Saying an English sentence in fewer words, so that it claims no more than it did."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from gistill.text.clauses import (
@@ -21,15 +21,14 @@ from gistill.text.clauses import (
     is_balanced,
     is_label,
     is_verb,
-    may_go,
     parts,
     ranks,
     starts,
 )
+from gistill.text.closing import is_closed
 from gistill.text.english import FUNCTION_WORDS, NEGATIONS, NUMBER_WORDS, THIRD_PERSON, word_set
 
 _TIMES = word_set("last earlier yesterday")
-_QUOTES = "'\"‘’“”"
 _ARTICLES = word_set("the a an")
 _CHANGING = word_set("former ex deputy vice attempted potential possible nearly almost most few second third")
 
@@ -71,7 +70,7 @@ def rewordings(sentence: str) -> list[str]:
     return list(dict.fromkeys([_without(bare, _times(bare)), tidy]))
 
 
-def _without(text: str, spans: Iterator[tuple[int, int]]) -> str:
+def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """A quotation stays as it was said."""
     for start, end in sorted(spans, reverse=True):
         if is_balanced(text[:start]) and is_balanced(text[start:end]):
@@ -90,6 +89,8 @@ def _attribution_first(text: str) -> str:
     is_clause = not (FUNCTION_WORDS - _ARTICLES - word_set("has have of in")).isdisjoint(speaker)
     if is_clause or not (is_common or is_name) or not claim[0].isalpha() or not is_balanced(claim):
         return text
+    if who[0].isupper() and "," in words and not any(map(is_verb, parts(claim.rpartition(",")[2])[1])):
+        return text  # "..., the Alta, Norway, Harbour Office said": the speaker began before the last comma.
     if keys[0] in OPENERS | THIRD_PERSON or not has_verb(words, keys, range(len(words)), False):
         return text
     return f"{who[0].upper()}{who[1:]} {claim[0].lower() if is_common else claim[0]}{claim[1:]}."
@@ -105,11 +106,15 @@ def _ages(text: str) -> Iterator[tuple[int, int]]:
 
 def _asides(text: str) -> Iterator[tuple[int, int]]:
     tokens, words, keys = parts(text)
+    return ((tokens[aside[0] - 1].end(), tokens[aside[-1]].end()) for aside in _spare_asides(words, keys))
+
+
+def _spare_asides(words: Sequence[str], keys: Sequence[str]) -> Iterator[range]:
     for aside in asides(words, keys):
         # In "the boy, Ola Berg, was" the aside is what a reader wants.
         is_naming = words[aside[0] - 1].islower() and keys[aside[0] + 1] not in FUNCTION_WORDS
         if keys[aside[0]] in "([" or not (is_naming and words[aside[-1] - 1].istitle()):
-            yield tokens[aside[0] - 1].end(), tokens[aside[-1]].end()
+            yield aside
 
 
 def _times(text: str) -> Iterator[tuple[int, int]]:
@@ -121,14 +126,24 @@ def _times(text: str) -> Iterator[tuple[int, int]]:
             yield found.span("gone")
 
 
-def keeps_the_claim(sentence: str, version: str) -> bool:
-    """Whether a writer's version only leaves out whole phrases that govern nothing."""
-    (_, words, keys), (_, spelled, own) = parts(sentence), parts(version)
-    is_copied = all(word.strip(_QUOTES) in sentence for word in spelled[1:]) and version[-1] in sentence[-2:] + "."
-    return is_copied and all(
-        change == "equal" or (change == "delete" and _may_lack(words, keys, start, end))
-        for change, start, end, _, _ in SequenceMatcher(None, keys, own, autojunk=False).get_opcodes()
-    )
+def shortened_like(sentence: str, version: str) -> str:
+    """The sentence less those of the phrases that a writer left out which are whole, and govern nothing.
+
+    The writer's other changes are passed over: they are where it turns a tense or a role.
+    """
+    (tokens, words, keys), (_, _, own) = parts(sentence), parts(version)
+    changes = SequenceMatcher(None, keys, own, autojunk=False).get_opcodes()
+    text = sentence
+    for change, start, end, _, _ in reversed(changes):
+        if change != "delete" or not is_closed(version) or not _may_lack(words, keys, start, end):
+            continue
+        if not start:
+            text = _without(text, [(0, tokens[end].start())])
+        elif end < len(keys):
+            text = _without(text, [(tokens[start - 1].end(), tokens[end - 1].end())])
+        elif is_balanced(kept := text[: tokens[start - 1].end()]):
+            text = kept.removesuffix(".") + "."
+    return text
 
 
 def _may_lack(words: Sequence[str], keys: Sequence[str], start: int, end: int) -> bool:
@@ -137,9 +152,9 @@ def _may_lack(words: Sequence[str], keys: Sequence[str], start: int, end: int) -
     is_setting = gone[0] in _TIMES or (gone[0] in PLACES_AND_TIMES and not "".join(words[start:end][:4]).islower())
     is_setting = is_setting and start > 0 and not is_verb(words[start - 1]) and before[-1] not in NO_ENDS | SPANS
     if end == len(keys) and start:
-        if "only" in before or not has_verb(words, keys, range(start), False):
-            return False
-        return (is_setting and may_go(before, gone) and "between" not in before) or start in ends(words, keys)
+        is_defining = gone[0] in ("who", "which")  # With no comma before it, it says which one is meant.
+        is_whole = "only" not in before and has_verb(words, keys, range(start), False)
+        return is_whole and not is_defining and start in ends(words, keys)
     if not (GOVERNING | _CHANGING | THIRD_PERSON).isdisjoint(gone):
         return False
     if gone == ["also"] or (gone == ["that"] and before and re.fullmatch(_SAYS, before[-1])):
@@ -148,7 +163,7 @@ def _may_lack(words: Sequence[str], keys: Sequence[str], start: int, end: int) -
         is_opening = REPORTING.isdisjoint(gone) and ((gone[0] in OPENERS and gone[-1] == ",") or is_label(words[:end]))
         return is_opening or end in starts(words, keys) or _describes_a_name(words, keys, start, end)
     following, holds_verb = keys[end], any(map(is_verb, words[start:end]))
-    is_parted = gone[0] in PAUSES and (range(start, end) in asides(words, keys))
+    is_parted = range(start, end) in _spare_asides(words, keys)
     resumes = following in PAUSES | TAILS | PLACES_AND_TIMES | _TIMES or following == "and"
     is_setting = is_setting and resumes and not holds_verb and NEGATIONS.isdisjoint(before)
     is_free = is_parted or ((is_setting or _describes_a_name(words, keys, start, end)) and not ranks(before))
