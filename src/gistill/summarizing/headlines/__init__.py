@@ -31,8 +31,7 @@ def choices(task: Task, salience: Salience, wanted: Sequence[Sentence]) -> list[
     found = [headline for headline in found if task.limit.allows(headline.text.given)] or found
     texts = [task.limit.fit(headline.text.given) for headline in found]
     offers = salience.offers(list(map(words_of, texts)))
-    # One likely word tells more than several unlikely ones.
-    gains = offers.gains(1 + salience.once).tolist()
+    gains = offers.gains(salience.nothing_said).tolist()
     worths = [
         expected_rouge(gain, size, _USUAL_WORDS) - doubt
         for doubt, gain, size in zip(doubts(found), gains, offers.sizes, strict=True)

@@ -9,9 +9,9 @@ from gistill.summarizing.headlines.clauses import run_of
 from gistill.summarizing.headlines.compose import SHORTEST, Headline
 from gistill.summarizing.headlines.pronouns import points_outside
 
-_IF_BROKEN = 0.6  # more than a headline is ever ahead of the next
+_IF_BROKEN = 0.55  # more than a headline is ever ahead of the next
 _USUAL_ODDS = -2.7  # the log odds of being broken, without any sign
-_SHORT, _LONG, _EACH_BEYOND = 11, 28, 0.005  # characters, and what each further one costs
+_SHORT, _LONG, _EACH_BEYOND = 11, 28, 0.004  # characters, and what each further one costs
 _LONGEST_SIGNATURE = 12
 
 
@@ -72,6 +72,7 @@ def _odds_by_ending(headline: Headline, chances: Wholeness) -> float:
             [
                 (2.5, last.end.startswith("..")),  # The text was cut off.
                 (2.5, wording.ANNOUNCES.search(last.whole.plain)),
+                (2.5, last.role in ("speech", "evidence") and not earlier),  # It only names a quotation's source.
                 (0.8, not last.end),
                 (2.5, not last.end and sentence.number and len(sentence.plain) < _LONGEST_SIGNATURE),
             ]
@@ -102,12 +103,13 @@ def _cost_as_news(headline: Headline) -> float:
     following = "".join(clause.whole.plain for clause in headline.rest[:1])
     appeals = wording.APPEAL.search(sentence.plain if sentence.number else text)
     signs = [
-        (0.08, appeals),
+        (0.05, appeals),
         (0.50, appeals and sentence.number and sentence.clauses[-1].end[:1] in ("！", "!")),  # a closing slogan
-        (0.08, headline.omits_denial),
-        (0.04, wording.TURN.search(following)),
-        (0.02, wording.UPSHOT.match(following)),
-        (0.03, not (headline.has_speaker or headline.clauses[0].shape.is_named)),
-        (-0.05, wording.DENIAL.search(text)),  # The denial is the news.
+        (0.05, headline.omits_denial),
+        (0.03, wording.TURN.search(following)),
+        (0.015, wording.UPSHOT.match(following)),
+        (0.02, not (headline.has_speaker or headline.clauses[0].shape.is_named)),
+        (0.02, sentence.number),
+        (-0.035, wording.DENIAL.search(text)),  # The denial is the news.
     ]
     return _shown(signs) + _EACH_BEYOND * max(len(text) - _LONG, 0)
