@@ -7,6 +7,7 @@ where nothing earlier governs it, or after its speaker, and it ends on a predica
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from gistill.summarizing.headlines import wording
 from gistill.summarizing.headlines.clauses import Clause, ClauseSentence, Text, joined
@@ -197,6 +198,8 @@ def _can_end(sentence: ClauseSentence, first: int, last: int) -> bool:
     # A condition that ends the sentence holds for all before it.
     if wording.RETRACTION.search(joined(rest)) or wording.CONDITION.match(rest[-1].whole.plain):
         return False
+    if wording.SWING.search(f"{joined(run)}|{joined(rest)}"):
+        return False
     announces = (clause.introduces or rest[0].is_quoted > clause.is_quoted) and clause.shape.words[-1][1][0] in "vp"
     announces = announces or (clause.introduces and bool(_TITLED_NAME.search(clause.text.plain)))
     return not (announces or clause.end in ("“", "「") or _leads_up_to(rest[0], run))
@@ -218,6 +221,9 @@ def _leads_up_to(following: Clause, run: Sequence[Clause]) -> bool:
     # In 出现长十米，深三米的塌陷, the noun is in the next clause.
     is_listed = wording.FIGURE.search(text[-6:]) and _LAST_MEASURE.match(following.whole.plain)
     if is_listed or _OTHER_HALF.match(following.whole.plain):
+        return True
+    # In 通过参与拍卖 it tells how, and in 通过决议 what was passed.
+    if any(word == "通过" and tag == "v" for (word, _), (_, tag) in pairwise(last.shape.words)):
         return True
     if following.role in _SUBJECTS:
         return all(clause.role not in _SUBJECTS for clause in run)

@@ -54,6 +54,7 @@ def _odds_by_opening(headline: Headline, chances: Wholeness) -> float:
         (0.9, not opening.shape.is_named and _follows_a_subject(headline)),
         (0.8, not opening.shape.is_named and headline.sentence.number),
         (0.5, opening.shape.words[0][1] == "v"),
+        (1.5, "更是" in opening.text.plain and _follows_a_subject(headline)),
         (0.5, wording.FIRST_PERSON.search(text)),
         (0.6, "：" in text),
     ]
@@ -90,6 +91,7 @@ def _odds_by_wording(headline: Headline) -> float:
     text = headline.text.plain
     signs = [
         (2.3, points_outside(text, headline.has_speaker)),
+        (3.0, wording.REMARK.match(headline.clauses[0].text.plain)),
         (2.3, text.count("“") != text.count("”")),
         (1.3, len(text) < _SHORT),
         (3.0, len(text) < SHORTEST),
@@ -107,6 +109,7 @@ def _cost_as_news(headline: Headline) -> float:
         (0.50, appeals and sentence.number and sentence.clauses[-1].end[:1] in ("！", "!")),  # a closing slogan
         (0.05, headline.omits_denial),
         (0.03, wording.TURN.search(following)),
+        (0.10, wording.TURN.search(following) and wording.ONCE.search(text)),
         (0.015, wording.UPSHOT.match(following)),
         (0.02, not (headline.has_speaker or headline.clauses[0].shape.is_named)),
         (0.02, sentence.number),

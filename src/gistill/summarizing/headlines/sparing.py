@@ -73,6 +73,8 @@ def _links(text: str) -> Iterator[Span]:
     words, end = chinese.tagged(text) if "的" in text else [], 0
     for (before, tag), (word, _), (after, after_tag) in zip(words, words[1:], words[2:], strict=False):
         end += len(before)
+        if text.endswith("为", 0, end - len(before)):  # as in 以钢铁为代表的行业
+            continue
         if word == "的" and tag in _NOUNS and after_tag == "n" and min(len(before), len(after)) > 1:
             yield end, end + 1
 
