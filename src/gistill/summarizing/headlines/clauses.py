@@ -26,7 +26,7 @@ _OPENING, _CLOSING, _STOPS = "“「『", "”」』", "。！？!?.【】#|｜"
 _MARKS = re.compile(
     r"""[“「『”」』"《》（）()【】#]
       | (?: [；：;:]\ ?|(?<=[一-鿿）)])(?=\d\.) )  # the number of an item
-        (?: (?:No\.)?\d\d?[.、)）：](?!\d) | [①-⑳❶-❿➊-➓]
+        (?: (?:No\.)?\d\d?[.、)）：](?!\d) | (?<=[；;])\d\d?，(?!\d) | [①-⑳❶-❿➊-➓]
           | [一二三四五六七八九十][、，](?![一二三四五六七八九]) | 第\w[步点条][：，、] )
       | (?: [；。！？;!?…|｜] | (?<!\d)[，,:：] | [,:：](?!\d) | ，(?!\d{3}(?![\d年]))
           | —{2,} | (?<![A-Za-z])\.(?![\dA-Za-z]) )+
@@ -207,6 +207,8 @@ def _as_written(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
         start, depth, in_term = 0, 0, False
         for found in _MARKS.finditer(text.plain):
             mark, was_quoted = found[0], is_quoted
+            if found.start() < start:  # It is inside the title.
+                continue
             if mark and (depth or mark in "《（(》）)"):
                 depth = max(depth + (mark in "《（(") - (mark in "》）)"), 0)
                 continue
@@ -216,7 +218,6 @@ def _as_written(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
                 if number == found.start() == 0 and (title := _title(text.plain)):
                     yield ClauseSentence(number, [Clause(text[1 : title - 1], "", False)])
                     start = title
-                if found.start() < start:
                     continue
                 if in_term or (opens and not _SPEECH.match(text.plain, found.end())):
                     in_term = not in_term
@@ -236,8 +237,11 @@ def _as_written(texts: Mapping[int, str]) -> Iterator[ClauseSentence]:
 
 def _title(text: str) -> int:
     """Where a title in quotation marks ends, if the text opens with one and then starts afresh."""
-    found = _TITLE.match(text)
-    return found.end() if found and chinese.tagged(text[found.end() :][:8])[0][1][0] in "ntmje" else 0
+    if not (found := _TITLE.match(text)):
+        return 0
+    rest = Shape(text[found.end() :].partition("，")[0])
+    is_its_subject = wording.DAY.match(rest.text) and not rest.has_subject  # “……展”昨天开幕
+    return found.end() if rest.words[0][1][0] in "ntmje" and not is_its_subject else 0
 
 
 def _without_furniture(text: Text) -> Text:

@@ -149,6 +149,7 @@ def _governs(clause: Clause, later: Clause) -> bool:
     if clause.role == "limit":
         return (
             not wording.TIME.fullmatch(text)
+            or text.startswith("这是")
             or later.role != "statement"
             or bool(wording.MODAL.search(later.text.plain))
         )
@@ -198,11 +199,19 @@ def _can_end(sentence: ClauseSentence, first: int, last: int) -> bool:
     # A condition that ends the sentence holds for all before it.
     if wording.RETRACTION.search(joined(rest)) or wording.CONDITION.match(rest[-1].whole.plain):
         return False
+    if _is_all_purpose(sentence.clauses[: last + 1]) and any(other.role in _SUBJECTS for other in rest):
+        return False
     if wording.SWING.search(f"{joined(run)}|{joined(rest)}"):
         return False
     announces = (clause.introduces or rest[0].is_quoted > clause.is_quoted) and clause.shape.words[-1][1][0] in "vp"
     announces = announces or (clause.introduces and bool(_TITLED_NAME.search(clause.text.plain)))
     return not (announces or clause.end in ("“", "「") or _leads_up_to(rest[0], run))
+
+
+def _is_all_purpose(clauses: Sequence[Clause]) -> bool:
+    """As 为打击诈骗，维护权益 is, before whoever acts."""
+    has_purpose = any(wording.PURPOSE.match(clause.text.plain) for clause in clauses)
+    return has_purpose and all(clause.role not in _SUBJECTS for clause in clauses)
 
 
 def _leads_up_to(following: Clause, run: Sequence[Clause]) -> bool:

@@ -5,9 +5,7 @@ from collections.abc import Mapping
 
 _WORD = "[一-鿿“]"
 # In 1月…；2月…；3月…, the numbers are part of what is said.
-_BARE = re.compile(
-    rf"(?:^|[；;。：\n])1({_WORD}).{{0,80}}[；;。\n]2(?!\1)({_WORD}).{{0,80}}[；;。\n]3(?!\1|\2){_WORD}", re.S
-)
+_BARE = re.compile(rf"(?:^|[；;。：\n])1({_WORD}).{{0,80}}[；;。\n]2({_WORD}).{{0,80}}[；;。\n]3(?!\1|\2){_WORD}", re.S)
 _RUN_IN = re.compile(
     r"(?<![\d、])2、\D.{0,80}(?<![\d、])3、\D|(?<![、第])二、[^三第].{0,80}(?<![、第])三、[^四]|①.{0,80}②", re.S
 )
