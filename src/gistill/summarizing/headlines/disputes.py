@@ -1,5 +1,6 @@
 """What other sentences do to a headline: a rumour runs on after its own, and a denial or a retraction reaches back."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from gistill.text import chinese
 
 REACH = 4  # sentences
 _LONGEST_DENIAL = 24  # characters
+_ALTHOUGH = re.compile("^(?:虽然?|尽管)")
 
 
 def undisputed(found: Sequence[Headline], sentences: Sequence[ClauseSentence]) -> Iterator[Headline]:
@@ -88,7 +90,7 @@ def _retracts(following: ClauseSentence) -> bool:
 def _denial(clauses: Sequence[Clause], headline: str) -> Text | None:
     """The clause that denies, with whoever it is that does."""
     at = next(at for at, clause in enumerate(clauses) if _objects(clause, headline))
-    text, before = clauses[at].text, [clause for clause in clauses[:at] if clause.role != "scene"]
+    text, before = clauses[at].text.lacking(_ALTHOUGH), [clause for clause in clauses[:at] if clause.role != "scene"]
     is_asked = clauses[-1].end[:1] in ("？", "?")
     if is_asked or any(wording.CONDITION.search(clause.text.plain) for clause in clauses[: at + 1]):
         return None

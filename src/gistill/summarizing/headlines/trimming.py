@@ -35,6 +35,7 @@ def tight(text: Text, goes_on: bool = False) -> Text:
                 (tags := wording.BRIEFER.get(word))
                 and tags.match(after_tag)
                 and before[-1:] not in ("的", "是", "在")
+                and word + after != "可以是"  # 可是 is another word.
                 and plain[end + 3 :]
             ):
                 spans.append((end - 1, end))
