@@ -13,6 +13,7 @@ import random
 import tempfile
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from quality import abstraction, compare, load, report, write
@@ -44,7 +45,12 @@ def news(arguments: argparse.Namespace) -> None:
 
 
 def headlines(arguments: argparse.Namespace) -> None:
-    pairs = [pair for corpus, count in KINDS.items() for pair in drawn(arguments, corpus, count)]
+    """A Wikipedia article gets back its lead, which the corpus holds as its summary."""
+    pairs = [
+        replace(pair, document=f"{pair.summary}\n\n{pair.document}") if corpus == "wikipedia" else pair
+        for corpus, count in KINDS.items()
+        for pair in drawn(arguments, corpus, count)
+    ]
     save(arguments.out / "headlines.jsonl", pairs, write(Summarizer.load(), pairs, headline=True))
 
 
