@@ -20,6 +20,9 @@ The 90-year-old harbour had lost money since the herring left the fjord."""
 CAPTION = """Ola Berg arriving at Alta Court ahead of his trial earlier today.
 A ferry captain has been jailed for two years for a fraud that cost the harbour a million pounds.
 Ola Berg sent the harbour false bills for fuel, the court heard."""
+NAMED_FIRST = """Ola Berg, 52, told the harbour court that he had lost the fuel bills.
+A ferry captain has been jailed for two years for a fraud that cost the harbour a million pounds.
+Ola Berg sent the harbour false bills for fuel, the court heard."""
 PAPER = """Tide tables are used by ferries, fishing boats and harbour pilots around the world.
 Existing tide tables ignore the wind, and so they err by up to a metre in narrow fjords.
 We propose a tide model that learns the effect of the wind from harbour gauges.
@@ -55,6 +58,7 @@ def point_of(text, **options):
         (TEASER, 1),
         (SCENE, 1),
         (CAPTION, 1),
+        (NAMED_FIRST, 1),
         (PAPER, 2),
         (ABSTRACT, 2),
         (JUDGMENT, 2),

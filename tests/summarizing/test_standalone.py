@@ -15,7 +15,7 @@ from gistill.summarizing.standalone import (
     is_inside_quotation,
     support_of,
 )
-from gistill.text.references_back import reference_back
+from gistill.text.references_back import points_out, reference_back
 from gistill.text.sentences import split_sentences
 from gistill.text.tokens import keys_of
 
@@ -236,3 +236,11 @@ def test_a_short_or_rewritten_summary_keeps_the_setting(options):
     summary = gistill.summarize(Path(__file__).parents[2] / "examples/article.txt", **options).text
     assert summary.startswith("Velmora")
     assert "paying us back" not in summary
+
+
+@pytest.mark.parametrize(
+    ("line", "points"),
+    [("We propose a hull which solves these problems", True), ("We propose in this paper a hull such as Ola's", False)],
+)
+def test_a_headline_points_out_of_itself_wherever_its_pointer_stands(line, points):
+    assert points_out(line) == points

@@ -31,6 +31,7 @@ def all_of(sentence):
         ("We lift these limits and propose a hull for ice.", "We propose a hull for ice"),
         ("Here, we close this gap by introducing a hull for ice.", "We introduce a hull for ice"),
         ("To save fuel, here we present a hull for ice.", "We present a hull for ice"),
+        ("Ola Berg (b. 1945) is a Norwegian pilot.", "Ola Berg is a Norwegian pilot"),
         ("Li angered the crew by selling the ferry.", "Li angered the crew"),
     ],
 )
@@ -89,11 +90,26 @@ def test_asides_openings_and_tails_may_go(sentence, headline):
         ("Ana Li was one of the main figures in the Norwegian ferry trade.", "ferry trade"),
         ("The pier was shut because: the piles have rotted.", "piles"),
         ("Critics loved Harbour Wars - The Last Ferry.", "Last Ferry"),
+        ("Li believes that if Lyn are able to win in Oslo, then they can save the season.", "season"),
+        ("A year after the ferry was sold in Oslo, fares have doubled.", "fares"),
+        ("This appeal concerns the scope and the lawfulness, of a harbour rule.", "rule"),
         ("Li earned twice as much as the mayor did.", "mayor"),
     ],
 )
 def test_what_governs_a_claim_stays_with_it(sentence, governor):
     assert all(governor in line for line in all_of(sentence))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "stub"),
+    [
+        ("Guards were posted at the port, allegedly after a threat.", "allegedly"),
+        ("We propose a new way: rather than guessing the tide, we measure it.", "tide"),
+    ],
+)
+def test_it_does_not_end_on_what_opens_the_next_clause(sentence, stub):
+    lines = all_of(sentence)
+    assert lines and not any(line.endswith(stub) for line in lines)
 
 
 def test_a_numbered_list_is_not_cut_after_its_first_item():

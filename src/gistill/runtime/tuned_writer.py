@@ -19,6 +19,7 @@ from gistill.runtime.sampling import agreements, draws
 from gistill.runtime.search import Hypothesis, search
 from gistill.settings import Settings
 from gistill.text.english import FUNCTION_WORDS
+from gistill.text.references_back import points_out
 from gistill.text.rewording import rewordings, shortened_like
 from gistill.text.sentences import split_sentences
 from gistill.text.shortening import FULL_HEADLINE_WORDS, HEADLINE_WORDS, shortenings
@@ -31,9 +32,9 @@ _BEST_HEADLINE_WORDS = 22  # A shorter one has mostly lost what made it news.
 _LONG_HEADLINE_WORDS = 36
 _MOST_HEADLINES = 8
 _FULL_STOP = re.compile(r"(?<!\.\w)(?<!\.)\.$")  # not that of "U.S."
-# Beside a headline's nearness to the drafts, from 0 to 1: for the first sentence that is read, and for each word
-# too many or too few.
-_OPENING_BONUS, _WORD_COST = 0.1, 0.025
+# Beside a headline's nearness to the drafts, from 0 to 1: for the first sentence that is read, for each word
+# too many or too few, and for pointing at what it leaves out.
+_OPENING_BONUS, _WORD_COST, _POINTER_COST = 0.1, 0.025, 0.3
 _BATCH_TOKENS = 2_400
 _ROW_COST = 100
 _PIECES_PER_WORD = 1.35  # in English prose
@@ -83,7 +84,9 @@ def _nearest_shortenings(text: str, drafts: Sequence[Draft], max_words: int | No
     def rated(line: str, is_first: bool) -> Draft:
         grams, misfit = _grams(line), abs(len(line.split()) - _BEST_HEADLINE_WORDS)
         nearness = fmean(2 * len(grams & other) / max(1, len(grams) + len(other)) for other in wanted)
-        return Draft(line, nearness + _OPENING_BONUS * is_first - _WORD_COST * misfit)
+        return Draft(
+            line, nearness + _OPENING_BONUS * is_first - _WORD_COST * misfit - _POINTER_COST * points_out(line)
+        )
 
     # What is longer than a limit will be cut, and say so.
     limit = min(max_words or HEADLINE_WORDS, HEADLINE_WORDS)

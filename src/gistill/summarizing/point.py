@@ -69,6 +69,11 @@ _SETS_A_SCENE = re.compile(
     r"\b(?:w(?:as|ere) (?:once|due|supposed|meant)|used to|may (?:be|have|seem|look|sound)|let's)\b"
     r"|\b(?:no|little) wonder\b|^(?:from|for (?:most|many|some)|when it comes|imagine|if|every|most people|my)\b"
 )
+_NAMES_AT_ONCE = re.compile(
+    r"(?:\S+ ){0,3}\S+: [A-Z]"
+    r"|(?:\S+ ){0,3}[A-Z]\S+(?:, \d\d?,| \((?:pictured|above|left|right))"
+)
+_BRINGS_IN = re.compile(r"An? [^.]*\b(?:has|have|is|was) ")
 _KNOWN_ALREADY = re.compile(
     r"The (?:[a-z]+, (?:who|which)\b|(?:\w+ ){0,2}(?:author|band|club|company|firm|team|star|singer|actor"
     r"|actress|player|striker|mother|father|couple|victim|man|woman|boy|girl)\b(?! (?:of|who|behind|accused)\b))"
@@ -124,6 +129,7 @@ def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
             if wording and is_inside_quotation(story[max(place - LONGEST_QUOTATION, 0) : place]):
                 wording = 0.0
             is_soft = not at and _SETS_A_SCENE.search(text) and not _PURPOSE.search(text)
+            is_soft = is_soft or (not at and _is_a_caption_over([story[each].speech for each in own[:3]]))
             marks[place] = (
                 lead * (_SOFT_LEAD if is_soft else 1)
                 + wording
@@ -132,6 +138,12 @@ def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
             if at >= _SHORT_TEXT or doubt_in_context(source, place) < NO_STATEMENT:  # A byline does not take the lead.
                 lead *= _FADING
     return marks
+
+
+def _is_a_caption_over(opening: Sequence[str]) -> bool:
+    """A story brings in "a man" before it names him, so a name or a label before that is from a picture."""
+    first, *following = opening
+    return bool(_NAMES_AT_ONCE.match(first)) and any(map(_BRINGS_IN.match, following))
 
 
 def _is_by_authors(source: Source, places: Sequence[int]) -> bool:

@@ -17,6 +17,7 @@ _GLOSS = re.compile(
     r"(?:born |c\. |[A-Z]|\d{1,2} [A-Z]|(?=\d{4} ?[-–])).*\b(?:1\d|20)\d\d[a-z]?"  # the dates of a life or a cited work
     rf"|(?:the )?\w*[A-Z][\w-]*[A-Z]s?|{PLACE_IN_A_PICTURE}|(?:pictured|an?|the|who|which|also|formerly|née)\b\D*"
 )
+_DEFINED = re.compile(r"(?:is|was|are|were) (?:an?|the)")
 _IN_THIS_WORK = re.compile(r"\b(?:in this (?:paper|work|study|article|project)|(?:^|(?<=, ))here)(?: ,)?$")
 _DASHES = word_set("- -- – —")
 PAUSES = _DASHES | word_set(", ; : ( [")
@@ -56,12 +57,17 @@ _SUBJECTS = word_set("the a an we our")
 _NOT_IN_A_FACT = word_set("that them these him")  # A second fact, or a word for what stood before "showed that".
 _CLAUSE_SUBJECTS = word_set("he she they it the a an his her their")
 _LISTED = ((" 1", " 2"), (" i", " ii"), ("( a", "( b"))
+# An opening that still waits for its main clause.
+_WAITING = re.compile(
+    r"(?:(?:^|[:;] )(?:rather than|instead of)|\bthat if"
+    r"|^(?:\S+ ){1,3}?(?:day|week|month|year)s? after) [^,]*$"
+)
 _EMBEDDING = word_set("that whether how why what")
 _SUBORDINATE = word_set("while although though when as after since")
 _TO_COME = word_set("is are be will would can could may might must only")
 _ON_FILM = re.compile(r"this is the (?:\S+ )?moment")
 _NO_SUBJECTS = word_set("he she they it his her their its these those such both but and which who so please if watch")
-NO_ENDS = FUNCTION_WORDS | PAUSES | REPORTING | word_set("because including namely")
+NO_ENDS = FUNCTION_WORDS | PAUSES | REPORTING | word_set("because including namely allegedly reportedly apparently")
 _QUOTE_OPENS, _QUOTE_CLOSES = re.compile(r"(?<![\w.,!?])['\"‘“](?=\S)"), re.compile(r"(?<=\S)['\"’”](?!\w)")
 
 
@@ -200,6 +206,9 @@ def asides(words: Sequence[str], keys: Sequence[str]) -> Iterator[range]:
 def _is_gloss(words: Sequence[str], opening: int, closing: int) -> bool:
     """Whether brackets only explain. "(below 5 mg)" and "(in adults)" limit, and "Equality (Age) Act" is one name."""
     inside = " ".join(words[opening + 1 : closing])
+    is_named = words[opening - 1][0].isupper() or inside[0].isupper()
+    if is_named and _DEFINED.fullmatch(" ".join(words[closing + 1 : closing + 3])):  # "Ola (aka Olav) is a"
+        return True
     is_in_a_name = words[opening - 1][0].isupper() and words[closing + 1][0].isupper() and inside.istitle()
     return bool(_GLOSS.fullmatch(inside)) and not is_in_a_name and words[opening - 1] not in FUNCTION_WORDS
 
@@ -217,6 +226,8 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             or (key == "," and _is_verb_next(words[at:]))
         ):
             continue
+        if key == "," and following[:1] == ["of"] and words[at - 1].islower():
+            continue  # "the scope and the lawfulness, of a rule"
         if key == "," and _closes_an_aside(words[:at], keys[:at], following[0] if following else ""):
             continue
         if _is_unfinished(keys[:at]) or (
@@ -236,7 +247,9 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             and not (is_verb(words[at - 1]) or keys[at - 2] in AUXILIARIES or _is_bare_object(words[at - 2 : at]))
             and "to" not in keys[at + 2 : at + 5]  # "in Rome to visit", "on Monday to Friday"
         )
-        is_clause = (key == "and" and not AUXILIARIES.isdisjoint(following[:1])) or _tells_how(words, keys, at)
+        is_clause = (key == "and" and not (AUXILIARIES | {"which"}).isdisjoint(following[:1])) or _tells_how(
+            words, keys, at
+        )
         is_in_list = (
             key == ","
             and "," in (keys[at - 2], *following[1:])
@@ -282,6 +295,7 @@ def _is_unfinished(keys: Sequence[str]) -> bool:
         or any(f"{first} )" in text and f"{second} )" not in text for first, second in _LISTED)
         or (not PLACES_AND_TIMES.isdisjoint(contrast[:1]) and not any(map(is_verb, contrast)))
         or (keys[0] in _SUBORDINATE and not commas)
+        or bool(_WAITING.search(text))
         or not _JUDGING.isdisjoint(keys[-5:])
         or ("between" in keys and "and" not in keys[keys.index("between") :])
         or (

@@ -45,8 +45,14 @@ _HERE_AND_NOW = word_set(
     summer winter spring autumn time semaine année"""
 )
 _EMPTY_IT = word_set("that to")  # as in "It is unclear whether", which refers to nothing
+_POINTING = re.compile(r"(?<=\w )(?:this|these|the (?:above|aforementioned)|such(?! as| that| an? )) ([a-z]+)")
 _BY_AGE = re.compile(r"\d+[- ]year[- ]old\b")
 _OPENING_WORDS = 7
+
+
+def points_out(line: str) -> bool:
+    """Whether a line that stands all alone has "these issues" or "the above" anywhere."""
+    return any(found[1] not in _HERE_AND_NOW for found in _POINTING.finditer(line.lower()))
 
 
 def reference_back(keys: Sequence[str], is_speech: bool = False) -> Literal["person", "thing", "link"] | None:
