@@ -93,6 +93,8 @@ def test_asides_openings_and_tails_may_go(sentence, headline):
         ("Li believes that if Lyn are able to win in Oslo, then they can save the season.", "season"),
         ("A year after the ferry was sold in Oslo, fares have doubled.", "fares"),
         ("This appeal concerns the scope and the lawfulness, of a harbour rule.", "rule"),
+        ("Measuring ten feet, the hut, built in 1950, is the price of a house.", "hut"),
+        ("Ola, also known as Olav is the first album by Li, released in 1991.", "album"),
         ("Li earned twice as much as the mayor did.", "mayor"),
     ],
 )
@@ -103,6 +105,7 @@ def test_what_governs_a_claim_stays_with_it(sentence, governor):
 @pytest.mark.parametrize(
     ("sentence", "stub"),
     [
+        ("We propose a new way: by measuring the tide, we save fuel.", "tide"),
         ("Guards were posted at the port, allegedly after a threat.", "allegedly"),
         ("We propose a new way: rather than guessing the tide, we measure it.", "tide"),
     ],

@@ -59,9 +59,10 @@ _CLAUSE_SUBJECTS = word_set("he she they it the a an his her their")
 _LISTED = ((" 1", " 2"), (" i", " ii"), ("( a", "( b"))
 # An opening that still waits for its main clause.
 _WAITING = re.compile(
-    r"(?:(?:^|[:;] )(?:rather than|instead of)|\bthat if"
+    r"(?:(?:^|[:;] )(?:rather than|instead of|by \S+ing)|\bthat if"
     r"|^(?:\S+ ){1,3}?(?:day|week|month|year)s? after) [^,]*$"
 )
+_RELATIVES = word_set("who whom whose which that where when")
 _EMBEDDING = word_set("that whether how why what")
 _SUBORDINATE = word_set("while although though when as after since")
 _TO_COME = word_set("is are be will would can could may might must only")
@@ -188,7 +189,8 @@ def asides(words: Sequence[str], keys: Sequence[str]) -> Iterator[range]:
         if (closer := _CLOSERS.get(keys[at])) and closer in keys[at + 1 :]:
             closings = [place for place in range(at + 2, len(keys) - 1) if keys[place] == closer]
             if keys[at] not in "([":
-                has_subject = keys[0] not in OPENERS or "," in keys[:at]
+                is_opening = keys[0] in OPENERS or keys[0].endswith(("ing", "ed"))  # "Measuring ten feet, the hut, ..."
+                has_subject = not is_opening or "," in keys[:at]
                 is_early = has_subject and not any(map(is_verb, words[:at]))
                 closings = [place for place in closings if is_early and is_verb(words[place + 1])]
                 closings = [place for place in closings if "-" not in words[place + 1]]  # "red-faced" is no verb.
@@ -196,6 +198,8 @@ def asides(words: Sequence[str], keys: Sequence[str]) -> Iterator[range]:
             is_needed = inside and keys[at] in "([" and not _is_gloss(words, at, closings[0])
             if keys[at] == "," and "and" in inside and words[at + 1].islower():  # "a cap, scarf and gloves,"
                 is_needed = inside[0] not in FUNCTION_WORDS and not inside[0].endswith(("ed", "ing"))
+            has_main_verb = not AUXILIARIES.isdisjoint(inside) and _RELATIVES.isdisjoint(inside) and inside[0] != "as"
+            is_needed = is_needed or (keys[at] == "," and has_main_verb)
             is_needed = is_needed or keys[at - 1] in ("including", "as", "like", "example", "instance")
             if inside and (GOVERNING | REPORTING).isdisjoint(inside) and not is_needed:
                 yield range(at, closings[0] + 1)
