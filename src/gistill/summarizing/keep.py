@@ -28,8 +28,7 @@ from gistill.text.tokens import words_of
 _MOST_ROUNDS = 24
 _HEADLINE_WORDS = 30  # A Chinese writer of no more than this gives way to a headline built from the source.
 _ROOM_FOR_A_ROUND = 0.6  # of a usual summary
-_COPIED = 0.25  # the share of its gain that a whole source sentence loses, where rewriting was asked for
-_CHOSEN = 0.1  # and that it loses beside a writer's lines otherwise
+_COPIED = 0.1  # the share of its gain that a whole source sentence loses beside a writer's lines
 _HEEDED = 0.3  # how much the drafts say about which words matter, beside the scorer
 _BROKEN_OFF = 1.0  # what it costs a draft to be cut at the limit, in nats per token
 
@@ -107,7 +106,7 @@ def _line_for(task: Task, draft: Checked, number: int, place: float) -> Line | N
     if not original:
         return None
     leans_on = frozenset() if original.speaker else antecedent(task.source.texts, original.number)
-    doubt = max(doubt_of(original.speech), _CHOSEN * (not task.options.abstractive))
+    doubt = max(doubt_of(original.speech), _COPIED * (not task.options.abstractive))
     return Line(original.line, place, doubt, leans_on)
 
 
@@ -150,7 +149,7 @@ def _chosen_lines(task: Task, salience: Salience, read: Sequence[Sentence]) -> I
     numbers = {sentence.number for sentence in read}
     for place, line, _ in choose(task, salience).picks:
         if (number := task.source.story[place].number) in numbers and line.leans_on is None and not line.antecedent:
-            yield Line(line.text, number, max(line.doubt, _CHOSEN))
+            yield Line(line.text, number, max(line.doubt, _COPIED))
 
 
 def _with_introductions(lines: list[Line], task: Task, salience: Salience) -> list[Line]:
