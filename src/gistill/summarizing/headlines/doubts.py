@@ -63,7 +63,7 @@ def _odds_by_opening(headline: Headline, chances: Wholeness) -> float:
 
 def _odds_by_ending(headline: Headline, chances: Wholeness) -> float:
     sentence, (*earlier, last) = headline.sentence, headline.clauses
-    signs = [
+    signs: list[tuple[float, object]] = [
         (1.0, not any(clause.shape.has_predicate for clause in headline.clauses)),
         (1.0, last.precedes_item or (headline.first and sentence.clauses[headline.first - 1].precedes_item)),
         (-0.7, sentence.is_question),
