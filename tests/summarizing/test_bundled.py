@@ -45,7 +45,7 @@ def test_the_reference_outputs_hold(name):
         ("papers-acl", 2, {"max_words": 96}, 45.1),
         ("meetings", 1, {"max_words": 110}, 34.4),
         ("zh-wikipedia", 3, {"max_words": 150}, 36.4),
-        ("lcsts", 4, {}, 25.3),
+        ("lcsts", 1, {}, 25.6),
     ],
 )
 def test_rouge_stays_above_its_floor(data, corpus, step, options, floor):
