@@ -21,7 +21,8 @@ _JOINTS = {"：": "：", ":": "：", "；": "；", ";": "；", " ": " ", "—": 
 _LAST_MEASURE = re.compile(r"\w{1,3}\d[^的]{0,5}的")
 _UNFINISHED = re.compile(
     r"在.*(?:左右|附近|[处侧旁内中里])$|(?:一起|知道|记得|[看听想写提]到|[说答]道|书中)$|为了|除了(?!.*[还也都就])|的$|^对于?[^，]{2,8}$|通过.*方式$|^把|^记得|"
-    r"^(?:发现)?有(?!.*[称说了])|作为|^[看听读]完|一[事案]$|[年月日天]起$|[是能]否|[较比从由][^增减涨跌升降至到]*的\d[^，]{0,8}$"
+    r"^(?:发现)?有(?!.*[称说了])|作为|^[看听读]完|一[事案]$|[年月日天]起$|[是能]否|[较比从由][^增减涨跌升降至到]*的\d[^，]{0,8}$|"
+    r"(?<![的出项个作做])(?:决定|打算|希望)$"
 )
 _SETS_OUT = re.compile("[但可而对在从与]|.*[公发]布$")
 _OTHER_HALF = re.compile("要么|还是|或者|而是")
@@ -95,7 +96,7 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
             for run, last in _runs(sentence, first):
                 headline = Headline(Text("“", "“") + run + "”" if clause.is_quoted else run, sentence, first, last)
                 is_narrated = not (clause.is_quoted or wording.FIRST_PERSON.search(run.plain))
-                if (is_narrated and opens and all(other.role == "scene" for other in earlier)) or (
+                if (is_narrated and opens and all(map(_has_no_subject, earlier))) or (
                     headline.has_subject and (is_narrated or clause.is_quoted)
                 ):
                     yield headline
@@ -109,6 +110,11 @@ def headlines_of(sentence: ClauseSentence) -> Iterator[Headline]:
                 if all(_is_still_speech(clauses, at) for at in range(governors[0] + 1, last + 1)):
                     for lead in _leads(frame, clause, sentence):
                         yield Headline(lead + run, sentence, first, last, has_speaker=True)
+
+
+def _has_no_subject(clause: Clause) -> bool:
+    """As a scene has none, but for 作为大股东的星河控股."""
+    return clause.role == "scene" and not (clause.text.plain.startswith("作为") and "的" in clause.text.plain)
 
 
 def _is_ownerless(sentence: ClauseSentence, first: int) -> bool:
