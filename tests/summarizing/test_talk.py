@@ -80,6 +80,22 @@ def test_no_writer_may_take_a_speakers_name_and_label_for_two_people(line, kind)
     assert (verdict.fault and verdict.fault.kind) == kind
 
 
+@pytest.mark.parametrize(
+    ("words", "true", "false"),
+    [
+        ("We rented a car. Let's drive north.", "Ana and Ben will drive north.", "Ana and Ben rented a car."),
+        ("I hope you can show Ola the town.", "Ben will show Ola the town.", "Ana will show Ola the town."),
+        ("Visit Bergen. Oh, I'd probably go to Oslo.", "Ana suggests visiting Bergen.", "Ana suggests going to Oslo."),
+        ("I want to try the soup.", "Ana wants to try the soup.", "'Ana wants to try the soup."),
+    ],
+)
+def test_a_turn_is_not_read_for_more_than_it_says(words, true, false):
+    checker = Checker(Source.of([f"Ana: {words}\nBen: All right.\nAna: Good.\nBen: Bye."]), Models().is_common("Latin"))
+    vouched = checker.vouched([true, false])
+    assert true in vouched
+    assert false not in vouched
+
+
 def test_a_claim_goes_to_the_right_speaker_and_a_false_half_is_left_out():
     assert agreed("Ingrid wants to visit a sister and Ingrid will close the pier.") == [
         "Mr. Berg wants to visit a sister."
@@ -122,6 +138,7 @@ def test_numbered_speakers_are_read_under_the_names_that_they_call_each_other():
         "I grew up in Portland, Oregon.",
         "Yogurt, because it keeps.",
         "Thanks, Doctor.",
+        "The letter ends there. Yours, Ola.",
         "Thanks, Ola. Ola is kind, and Ola is early.",
     ],
 )

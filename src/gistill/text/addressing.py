@@ -18,8 +18,11 @@ _INTRODUCES = re.compile(
     rf"\b(?:[Mm]y name(?: is|'s)|I am|I'm|[Tt]his is(?= [^.]* (?:speaking|calling))) "
     rf"(?P<name>{_TITLE}?[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[.,!]| from | with | and | speaking| calling)"
 )
-# As in "This is my friend, Ola" and "Norwegian, Danish", the name after the comma is not the listener's.
-_LEADS_TO_ANOTHER = re.compile(r"\b(?:is|m|am|meet) (?:my|your|our|his|her|the|an?)(?: \w+){1,2}$|[a-z,] [A-Z][a-z]+$")
+# As in "This is my friend, Ola", "Norwegian, Danish" and "Yours, Ola", the name after the comma is not the listener's.
+_LEADS_TO_ANOTHER = re.compile(
+    r"\b(?:is|m|am|meet) (?:my|your|our|his|her|the|an?)(?: \w+){1,2}$|[a-z,] [A-Z][a-z]+$"
+    r"|\b(?:Yours|Love|[Rr]egards|[Ss]incerely)$"
+)
 _NO_NAMES = (
     FILLERS
     | FUNCTION_WORDS

@@ -24,6 +24,7 @@ ACTS: dict[Act, frozenset[str]] = {
 _TO_NOBODY = roots_of("think say")  # The person after these is no listener.
 _TO_SOMEBODY = roots_of("tell ask advise invite remind encourage inform")
 _LIGHT = roots_of("really get feel thing lot going")  # A claim may add or lack these.
+_AHEAD = word_set("will 'll would can")
 _JOINTS = word_set("and but because so while")
 _IN_A_LABEL = "#"
 
@@ -84,7 +85,8 @@ def _claim(keys: Sequence[str], persons: Sequence[str], before: str, end: int) -
         return Claim(who, "does", [], False, end, splits_a_speaker=True)
     if is_owner and not any(map(looks_finite, rest)):
         return Claim(who, "does", [], False, end)  # "Ana's friend."
-    acts = (act for act, verbs in ACTS.items() if who and not is_owner and not verbs.isdisjoint(parts[:1]))
+    may_speak = who and not is_owner and _AHEAD.isdisjoint(rest[:1])  # "Ana will show" is what she does, not says.
+    acts = (act for act, verbs in ACTS.items() if may_speak and not verbs.isdisjoint(parts[:1]))
     if (act := next(acts, None)) is None:
         return Claim(who, "does", parts, False, end)
     verb, *parts = parts

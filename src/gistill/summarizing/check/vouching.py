@@ -4,6 +4,7 @@ The other rules pass a line unless they find a fault. Those about a dialogue are
 writer has every word from the turns, and still gives it to the wrong speaker.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,19 +13,22 @@ from typing import NamedTuple
 
 from gistill.summarizing.check import claims
 from gistill.summarizing.check.claims import BOTH, IF, NOBODY, NOT, SOMEONE, WISHES, Claim, is_content, is_person
-from gistill.summarizing.check.evidence import Evidence, root, roots_of
+from gistill.summarizing.check.evidence import Evidence, roots_of
 from gistill.summarizing.sentence import Sentence
-from gistill.text.english import THIRD_PERSON, looks_finite, word_set
+from gistill.text.english import THIRD_PERSON, word_set
 from gistill.text.tokens import keys_of, tokenize
 
 _ONESELF, _OTHER = word_set("i my me myself mine"), word_set("you your yourself yours")
 _WE = word_set("we our us let")
+# Without one of these, "we" is as often a speaker's firm or family.
+_TOGETHER = word_set("let shall should can could will 'll 'd must need going both together why ?")
 _NOT_IN_A_REPORT = _ONESELF | _OTHER | _WE | {":", "?"}
 _WISHED = WISHES | word_set("will 'll 'd would going gonna please let can could may should must")
 _PROPOSED = claims.ACTS["proposes"] | roots_of("should better why let can could need must please going about 'll will")
 _PROPOSED_BY_ASKING = roots_of("why about shall like")
 _REQUESTED = word_set("can could would will may")
 _SHARES = roots_of("half quarter third")
+_OPENING = re.compile(r"#?\w")
 _MOST_SKIPPED = 5  # parts of a sentence, between two of a claim
 _PARTS_PER_OWN_WORD = 3
 
@@ -55,7 +59,8 @@ class Vouching:
         for sentence in self.evidence.source.sentences:
             keys, own = keys_of(sentence.speech), f"@{sentence.speaker}"
             other = f"@{speakers[sentence.speaker == speakers[0]]}" if len(speakers) == 2 else NOBODY
-            persons = dict.fromkeys(_ONESELF, own) | dict.fromkeys(_OTHER, other) | dict.fromkeys(_WE, BOTH)
+            we = NOBODY if _TOGETHER.isdisjoint(keys) else BOTH
+            persons = dict.fromkeys(_ONESELF, own) | dict.fromkeys(_OTHER, other) | dict.fromkeys(_WE, we)
             parts = (persons.get(key) or claims.part_of(before, key) for before, key in pairwise(["", *keys]))
             if sentence.speaker and keys:
                 found[sentence.number] = Said(sentence, own, list(filter(None, parts)), keys)
@@ -64,7 +69,7 @@ class Vouching:
     def vouched(self, line: str) -> Iterator[tuple[str, Sentence]]:
         """Each start of the line that is borne out, shortest first, with the sentence behind its first claim."""
         tokens, first, told = tokenize(line), None, set[str]()
-        if not tokens.keys or tokens.keys[0] in THIRD_PERSON or not _NOT_IN_A_REPORT.isdisjoint(tokens.keys):
+        if not _OPENING.match(line) or tokens.keys[0] in THIRD_PERSON or not _NOT_IN_A_REPORT.isdisjoint(tokens.keys):
             return
         for claim in claims.claims_of(tokens.keys, self.evidence):
             content = set(filter(is_content, claim.parts))
@@ -129,7 +134,7 @@ def _is_that_act(said: Said, claim: Claim) -> bool:
     if claim.act == "asks":
         return "please" in said.keys or (said.is_question and (claim.is_topic or said.has(_REQUESTED)))
     if claim.act == "proposes":
-        is_order = bool(root(said.keys[0])) and not looks_finite(said.keys[0])
+        is_order = next(filter(is_content, said.parts)) in claim.parts[:2] and not is_person(said.parts[0])
         return said.has(_PROPOSED_BY_ASKING) if said.is_question else is_order or said.has(_PROPOSED)
     # "You should" is not what the listener wants.
     is_anothers_wish = claim.who != said.who and not WISHES.isdisjoint(claim.parts[:2]) and not said.has(WISHES)
