@@ -23,6 +23,12 @@ Ola Berg sent the harbour false bills for fuel, the court heard."""
 NAMED_FIRST = """Ola Berg, 52, told the harbour court that he had lost the fuel bills.
 A ferry captain has been jailed for two years for a fraud that cost the harbour a million pounds.
 Ola Berg sent the harbour false bills for fuel, the court heard."""
+SAYING = """Most ferry captains would say that they are devoted to the harbour and its boats.
+But Ola Berg has rowed across the fjord in a storm to save a stranded crew.
+The crew had been without fuel since Monday."""
+ONE_AUTHOR = """Tide tables are used by ferries, fishing boats and harbour pilots around the world.
+In this paper I survey the tide models that harbours have built since 1990.
+Most of the tide models ignore the wind, and so they err by up to a metre in narrow fjords."""
 PAPER = """Tide tables are used by ferries, fishing boats and harbour pilots around the world.
 Existing tide tables ignore the wind, and so they err by up to a metre in narrow fjords.
 We propose a tide model that learns the effect of the wind from harbour gauges.
@@ -59,6 +65,8 @@ def point_of(text, **options):
         (SCENE, 1),
         (CAPTION, 1),
         (NAMED_FIRST, 1),
+        (SAYING, 1),
+        (ONE_AUTHOR, 1),
         (PAPER, 2),
         (ABSTRACT, 2),
         (JUDGMENT, 2),

@@ -32,6 +32,10 @@ def all_of(sentence):
         ("Here, we close this gap by introducing a hull for ice.", "We introduce a hull for ice"),
         ("To save fuel, here we present a hull for ice.", "We present a hull for ice"),
         ("Ola Berg (b. 1945) is a Norwegian pilot.", "Ola Berg is a Norwegian pilot"),
+        ("Sally, I have signed the berth contract.", "I have signed the berth contract"),
+        ("This is the moment two pilots were saved.", "Two pilots were saved"),
+        ("The ferry has called at all three ports: Oslo, Bergen and Alta.", "The ferry has called at all three ports"),
+        ("We propose to solve this problem with a hull for ice.", "We propose a hull for ice"),
         ("Li angered the crew by selling the ferry.", "Li angered the crew"),
     ],
 )
@@ -106,6 +110,8 @@ def test_what_governs_a_claim_stays_with_it(sentence, governor):
     ("sentence", "stub"),
     [
         ("We propose a new way: by measuring the tide, we save fuel.", "tide"),
+        ("Li has got into all three schools: Alta College, Oslo College, Bergen College.", "Alta College"),
+        ("Ana, As Li is away and the crew is ill, I have hired a pilot.", "ill"),
         ("Guards were posted at the port, allegedly after a threat.", "allegedly"),
         ("We propose a new way: rather than guessing the tide, we measure it.", "tide"),
     ],

@@ -35,7 +35,7 @@ _STATEMENTS = {
     rf"{_WE}{_OFFERS}(?:e|es|s)?\b|{_CLAUSE}we have (?:{_OFFERS}ed|demonstrated|shown)\b": 1.7,
     rf"{_WE}(?:investigat|examin|stud[yi]|explor|show|demonstrat|f[iou]+nd|prov|report|analy[sz]|argu|aim|address"
     r"|evaluat|assess|compar|extend|deriv|establish|review|explain|set out|design|appl[yi])(?:e|es|s|ed|n)?\b": 1.3,
-    rf"\b(?:in this {_WORK}|^here),? we\b": 1.3,
+    rf"\b(?:in this {_WORK}|(?:^|(?<=, ))here),? (?:we|i)\b": 1.3,
     rf"\b(?:aim|goal|purpose|objective) of (?:this|the present|our) {_WORK} (?:is|was)\b": 1.7,
     rf"^(?:this|these|the)(?: \w+){{0,2}}? {_CASE}\b[^,]{{0,60}}?\b(?:concerns?|raises?|(?:is|are) (?:about|concerned)"
     r"|turns? on|relates? to|arises? (?:out of|from))\b": 1.7,
@@ -47,7 +47,7 @@ _OWN_WORK = re.compile(rf"{_CLAUSE}(?:in )?(?:this|the present) {_WORK}\b|^here,
 _AUTHORS = re.compile(rf"{_CLAUSE}(?:we|our|this {_WORK}) ")
 _A_STEP = re.compile(
     r"\bsections? \d|\bwe (?:first|then|also|next|now|further|do not|will|plan|hope)\b|\bfuture work|^in addition\b"
-    r"|^(?:first|second|then|finally)\b"
+    r"|^(?:(?:first|second)(?:ly)?|then|finally)\b"
 )
 _PURPOSE = re.compile(
     r"\b(?:i am|i'm|we are|we're) (?:writing|pleased|happy|delighted|sorry) to\b"
@@ -68,6 +68,7 @@ _UNNAMED = re.compile(
 _SETS_A_SCENE = re.compile(
     r"\b(?:w(?:as|ere) (?:once|due|supposed|meant)|used to|may (?:be|have|seem|look|sound)|let's)\b"
     r"|\b(?:no|little) wonder\b|^(?:from|for (?:most|many|some)|when it comes|imagine|if|every|most people|my)\b"
+    r"|^most (?:\w+ ){1,2}(?:would|will|know|think|have|are)\b|^it was (?:an?|all|just) "
 )
 _NAMES_AT_ONCE = re.compile(
     r"(?:\S+ ){0,3}\S+: [A-Z]"
@@ -128,14 +129,15 @@ def _marks(source: Source, places: Sequence[int]) -> np.ndarray:
             wording = _by_wording(text, at, len(own), subject, "you" in source.numbering)
             if wording and is_inside_quotation(story[max(place - LONGEST_QUOTATION, 0) : place]):
                 wording = 0.0
-            is_soft = not at and _SETS_A_SCENE.search(text) and not _PURPOSE.search(text)
-            is_soft = is_soft or (not at and _is_a_caption_over([story[each].speech for each in own[:3]]))
+            is_caption = not at and _is_a_caption_over([story[each].speech for each in own[:3]])
+            is_soft = is_caption or (not at and _SETS_A_SCENE.search(text) and not _PURPOSE.search(text))
             marks[place] = (
                 lead * (_SOFT_LEAD if is_soft else 1)
                 + wording
                 + (_LIKE_THE_TITLE * len(title & content(text)) / len(title) if title else 0)
             )
-            if at >= _SHORT_TEXT or doubt_in_context(source, place) < NO_STATEMENT:  # A byline does not take the lead.
+            # Neither a caption nor a byline takes the lead.
+            if not is_caption and (at >= _SHORT_TEXT or doubt_in_context(source, place) < NO_STATEMENT):
                 lead *= _FADING
     return marks
 

@@ -17,6 +17,7 @@ _GLOSS = re.compile(
     r"(?:born |c\. |[A-Z]|\d{1,2} [A-Z]|(?=\d{4} ?[-–])).*\b(?:1\d|20)\d\d[a-z]?"  # the dates of a life or a cited work
     rf"|(?:the )?\w*[A-Z][\w-]*[A-Z]s?|{PLACE_IN_A_PICTURE}|(?:pictured|an?|the|who|which|also|formerly|née)\b\D*"
 )
+_ADVERB = re.compile(r"(?:\w{4}ly|wise|orrow|night)$")  # but not Sally
 _DEFINED = re.compile(r"(?:is|was|are|were) (?:an?|the)")
 _IN_THIS_WORK = re.compile(r"\b(?:in this (?:paper|work|study|article|project)|(?:^|(?<=, ))here)(?: ,)?$")
 _DASHES = word_set("- -- – —")
@@ -67,6 +68,7 @@ _EMBEDDING = word_set("that whether how why what")
 _SUBORDINATE = word_set("while although though when as after since")
 _TO_COME = word_set("is are be will would can could may might must only")
 _ON_FILM = re.compile(r"this is the (?:\S+ )?moment")
+_COUNTS = word_set("two three four five six dozens hundreds thousands")
 _NO_SUBJECTS = word_set("he she they it his her their its these those such both but and which who so please if watch")
 NO_ENDS = FUNCTION_WORDS | PAUSES | REPORTING | word_set("because including namely allegedly reportedly apparently")
 _QUOTE_OPENS, _QUOTE_CLOSES = re.compile(r"(?<![\w.,!?])['\"‘“](?=\S)"), re.compile(r"(?<=\S)['\"’”](?!\w)")
@@ -110,7 +112,7 @@ def _is_address(words: Sequence[str], following: str) -> bool:
     if words[-1] == ":":
         return len(words) == 2 and words[0].lower() in _GREETINGS
     name = words[0].lower()
-    is_name = name not in FUNCTION_WORDS | OPENERS | WEEKDAYS and not name.endswith(("ly", "wise", "orrow", "night"))
+    is_name = name not in FUNCTION_WORDS | OPENERS | WEEKDAYS and not _ADVERB.search(name)
     return words[-1] == "," and following in _SPEAKING and is_name
 
 
@@ -123,6 +125,8 @@ def has_verb(words: Sequence[str], keys: Sequence[str], kept: Sequence[int], is_
     is_main = True
     if keys[kept[0]] in OPENERS and (commas := [at for at in kept if keys[at] == ","]):
         kept = [at for at in kept if at > commas[0]]
+    elif keys[kept[0]] in _SUBORDINATE and not is_whole:
+        return False
     for before, at in pairwise(kept):
         if keys[at] in PAUSES or keys[at] in ("who", "which", "that", "whose"):
             is_main = keys[at] == "," and not is_main
@@ -170,7 +174,7 @@ def starts(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
         )
         after_scene = key == "we" and _IN_THIS_WORK.search(" ".join(before[-5:]))
         after_link = before in (["but"], ["however", ","]) and key not in OPENERS
-        after_frame = is_subject and _ON_FILM.fullmatch(" ".join(before))
+        after_frame = (is_subject or key in _COUNTS) and _ON_FILM.fullmatch(" ".join(before))
         if (
             not at
             or after_frame
@@ -230,6 +234,8 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             or (key == "," and _is_verb_next(words[at:]))
         ):
             continue
+        if key == "," and ":" in since:
+            continue  # "all three ports: Oslo, Bergen and Bodø"
         if key == "," and following[:1] == ["of"] and words[at - 1].islower():
             continue  # "the scope and the lawfulness, of a rule"
         if key == "," and _closes_an_aside(words[:at], keys[:at], following[0] if following else ""):
@@ -265,7 +271,7 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
         is_pause = (
             key in PAUSES
             and not (is_in_list or is_range or is_in_title or following[:1] == ["along"] or keys[at - 1] in WEEKDAYS)
-            and not _goes_on_listing(words[at - 1], words[at + 1 : at + 7])
+            and (key == ":" or not _goes_on_listing(words[at - 1], words[at + 1 : at + 7]))
         )
         if is_pause or is_setting or is_clause or (key in TAILS and not is_verb(words[at - 1])):
             yield at

@@ -15,10 +15,14 @@ _BY_OFFERING = re.compile(
     r"\b(?P<we>[Ww]e) (?P<aim>[a-z]+ (?:[a-z]+ ){0,2}(?:this|these|such|them|it)\b[\w -]{0,50}?) "
     r"(?:and (?P<verb>propose|introduce|present|develop)|by (?P<stem>propos|introduc|present|develop)ing)(?= )"
 )
+_TO_SOLVE_IT = re.compile(
+    r"(?<=\b[Ww]e propose )to (?:address|solve|tackle|overcome) (?:this|these) [a-z]+ (?:by|with|using) (?!\S+ing\b)"
+)
 
 
 def direct(sentence: str) -> str:
     """From "We close this gap by proposing a model", which points at what a headline lacks, to "We propose a model"."""
+    sentence = _TO_SOLVE_IT.sub("", sentence)
     found = _BY_OFFERING.search(sentence)
     if not found or not (GOVERNING | _UNDONE).isdisjoint(parts(found["aim"])[2]):
         return sentence
