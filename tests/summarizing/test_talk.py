@@ -86,6 +86,8 @@ def test_no_writer_may_take_a_speakers_name_and_label_for_two_people(line, kind)
         ("We rented a car. Let's drive north.", "Ana and Ben will drive north.", "Ana and Ben rented a car."),
         ("I hope you can show Ola the town.", "Ben will show Ola the town.", "Ana will show Ola the town."),
         ("Visit Bergen. Oh, I'd probably go to Oslo.", "Ana suggests visiting Bergen.", "Ana suggests going to Oslo."),
+        ("You met my new cook.", "Ana and Ben talk about Ana's new cook.", "Ana and Ben talk about Ben's new cook."),
+        ("I need you to sign the form.", "Ana wants Ben to sign the form.", "Ben wants Ben to sign the form."),
         ("I want to try the soup.", "Ana wants to try the soup.", "'Ana wants to try the soup."),
     ],
 )

@@ -85,12 +85,15 @@ def _claim(keys: Sequence[str], persons: Sequence[str], before: str, end: int) -
         return Claim(who, "does", [], False, end, splits_a_speaker=True)
     if is_owner and not any(map(looks_finite, rest)):
         return Claim(who, "does", [], False, end)  # "Ana's friend."
+    if parts[1:2] == [who] and parts[0] in WISHES and _is_listener(rest, persons[size:]):
+        return Claim(who, "does", [], False, end, splits_a_speaker=True)
     may_speak = who and not is_owner and _AHEAD.isdisjoint(rest[:1])  # "Ana will show" is what she does, not says.
     acts = (act for act, verbs in ACTS.items() if may_speak and not verbs.isdisjoint(parts[:1]))
     if (act := next(acts, None)) is None:
         return Claim(who, "does", parts, False, end)
     verb, *parts = parts
-    if parts and is_person(parts[0]) and verb not in _TO_NOBODY:
+    is_talked_about = act == "discusses" and "about" in rest[:3]
+    if parts and is_person(parts[0]) and verb not in _TO_NOBODY and not is_talked_about:
         if parts[0] == who:
             return Claim(who, act, [], False, end, splits_a_speaker=_is_listener(rest, persons[size:]))
         del parts[0]
@@ -100,7 +103,7 @@ def _claim(keys: Sequence[str], persons: Sequence[str], before: str, end: int) -
 def _is_listener(keys: Sequence[str], persons: Sequence[str]) -> bool:
     """Whether a person follows the verb at once, and not as the owner in "describes Ana's plan"."""
     after = next((at for at in range(1, len(keys)) if not (persons[at] or keys[at] == ".")), len(keys))
-    return after > 1 and root(keys[0]) in _TO_SOMEBODY and keys[after : after + 1] != ["'s"]
+    return after > 1 and root(keys[0]) in _TO_SOMEBODY | WISHES and keys[after : after + 1] != ["'s"]
 
 
 def _parts(keys: Sequence[str], persons: Sequence[str]) -> Iterator[str]:

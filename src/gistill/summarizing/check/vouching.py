@@ -84,7 +84,7 @@ class Vouching:
 
     def _bears_out(self, said: Said, claim: Claim) -> bool:
         if claim.act == "discusses" or (claim.is_topic and claim.who == BOTH):
-            return bool(self._places([part for part in claim.parts if not is_person(part)], said))
+            return bool(self._places(claim.parts, said))
         if claim.act != "does" and claim.who != said.who:  # One tells about what the other asked.
             is_answer = claim.is_topic and claim.act == "states" and said.is_question
             return is_answer and bool(self._places(claim.parts, said))
@@ -122,7 +122,7 @@ class Vouching:
             places = [start]
             for part in wanted[1:]:
                 ahead = said.parts[places[-1] + 1 : places[-1] + 2 + _MOST_SKIPPED]
-                if part not in ahead or any(map(_is_amount, ahead[: ahead.index(part)])):
+                if part not in ahead or _skips_too_much(said.parts[places[-1]], ahead[: ahead.index(part)]):
                     break
                 places.append(places[-1] + 1 + ahead.index(part))
             else:
@@ -141,6 +141,9 @@ def _is_that_act(said: Said, claim: Claim) -> bool:
     return not (said.is_question or is_anothers_wish)
 
 
-def _is_amount(part: str) -> bool:
-    """Without it, "a quarter of an hour" would be "an hour"."""
-    return part in _SHARES or part[0].isdigit()
+def _skips_too_much(last: str, skipped: Sequence[str]) -> bool:
+    """So that "a quarter of an hour" is not "an hour", nor "you met my cook" about "your cook"."""
+    return any(
+        part in _SHARES or part[0].isdigit() or (is_person(last) and is_person(part) and part != last)
+        for part in skipped
+    )
