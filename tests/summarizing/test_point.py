@@ -66,6 +66,7 @@ def point_of(text, **options):
         (CAPTION, 1),
         (NAMED_FIRST, 1),
         (SAYING, 1),
+        (TEASER.replace("But a", "However, a"), 1),
         (ONE_AUTHOR, 1),
         (PAPER, 2),
         (ABSTRACT, 2),

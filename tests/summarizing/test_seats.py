@@ -9,6 +9,7 @@ from structured import mail, thread
 
 import gistill
 from gistill.summarizing.limits import count_words
+from gistill.summarizing.seats.accounts import accounts_of
 from gistill.summarizing.seats.topics import topics
 from gistill.summarizing.source import Source
 from gistill.summarizing.trace import trace
@@ -79,6 +80,12 @@ def test_the_later_report_wins_by_its_date_or_else_by_its_place(name):
 )
 def test_figures_of_different_things_do_not_displace_each_other(reports):
     assert "superseded" not in [rating.outcome for rating in reasons(reports).ratings]
+
+
+@pytest.mark.parametrize(("entry", "accounts"), [("", 1), ("\n\nThe fire spread.", 3), (": The fire spread.", 3)])
+def test_dates_with_nothing_under_them_make_no_log(entry, accounts):
+    text = f"A fire burned in Alta.\n\nMarch 18, 2018{entry}\n\nMarch 19, 2018{entry}\n\nThe town was rebuilt."
+    assert len(accounts_of(Source.of([text]))) == accounts
 
 
 def test_a_meeting_that_decides_nothing_has_no_seat():

@@ -156,7 +156,7 @@ def _is_by_authors(source: Source, places: Sequence[int]) -> bool:
 
 
 def _by_wording(text: str, at: int, count: int, topic: frozenset[str], is_personal: bool) -> float:
-    if 0 < at <= _LAST_TURN and text.startswith("but "):  # The opening was there to be overturned.
+    if 0 < at <= _LAST_TURN and text.startswith(("but ", "however")):  # The opening was there to be overturned.
         return _TURN
     if _SOMEONE_ELSES.search(text) or _A_STEP.search(text):
         return 0.0

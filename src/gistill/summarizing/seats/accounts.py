@@ -122,5 +122,7 @@ def _by_entry(sentences: Sequence[Sentence], text: str) -> list[list[Sentence]]:
             entries.append([])
             dates.append(date)
         entries[-1] += own
-    is_log = sum(map(bool, dates)) > max(1, len(sentences) / _LONGEST_ENTRY)
+    # A date with nothing under it is what is left of a table.
+    told = [own for own, date in zip(entries, dates, strict=True) if date and (own[1:] or _LABEL.match(own[0].text))]
+    is_log = len(told) > max(1, len(sentences) / _LONGEST_ENTRY)
     return _in_time(entries, dates) if is_log else [list(sentences)]
