@@ -341,6 +341,10 @@ def test_a_limit_gives_a_whole_headline_or_a_cut_that_says_so(chars):
     assert headline.endswith("…") or headline in every_headline(LIBRARY)
 
 
+def test_a_description_may_be_one_word_with_its_de():
+    assert "长长的栈桥蜿蜒向下至海边" in every_headline("长长的栈桥蜿蜒向下至海边。游客很多。")
+
+
 PIECES = [
     *re.split("(?<=[，。])", "".join(text for text, _, _ in GOVERNED.values())),
     *'“”「」"《》（）【】#：；？…—  1.',

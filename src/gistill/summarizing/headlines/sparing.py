@@ -62,8 +62,8 @@ def _descriptions_of_one(text: str) -> Iterator[Span]:
 
 def _describes(phrase: str) -> bool:
     """Whether the words up to 的 tell about a noun, and are not its owner."""
-    words = chinese.tagged(phrase)
-    return bool(wording.DESCRIPTION.search(phrase)) or words[0][1][0] in "vaildp" or words[-2][1] == "v"
+    tags = [tag for _, tag in chinese.tagged(phrase)]
+    return bool(wording.DESCRIPTION.search(phrase)) or tags[0][0] in "vaildp" or tags[-2:-1] == ["v"]
 
 
 def _links(text: str) -> Iterator[Span]:
