@@ -101,3 +101,7 @@ def test_a_writers_version_may_leave_out_only_what_governs_nothing(sentence, ver
 )
 def test_its_safe_changes_are_kept_without_the_others(sentence, version, expected):
     assert shortened_like(sentence, version) == expected
+
+
+def test_a_version_with_no_words_leaves_the_sentence_whole():
+    assert shortened_like("A red ferry!!", "!!") == "A red ferry!!"

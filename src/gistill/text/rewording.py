@@ -151,9 +151,9 @@ def _may_lack(words: Sequence[str], keys: Sequence[str], start: int, end: int) -
     # "In Oslo" and "last year" only set the scene, but "in green tea" may be what the verb needs.
     is_setting = gone[0] in _TIMES or (gone[0] in PLACES_AND_TIMES and not "".join(words[start:end][:4]).islower())
     is_setting = is_setting and start > 0 and not is_verb(words[start - 1]) and before[-1] not in NO_ENDS | SPANS
-    if end == len(keys) and start:
+    if end == len(keys):
         is_defining = gone[0] in ("who", "which")  # With no comma before it, it says which one is meant.
-        is_whole = "only" not in before and has_verb(words, keys, range(start), False)
+        is_whole = start > 0 and "only" not in before and has_verb(words, keys, range(start), False)
         return is_whole and not is_defining and start in ends(words, keys)
     if not (GOVERNING | _CHANGING | THIRD_PERSON).isdisjoint(gone):
         return False
