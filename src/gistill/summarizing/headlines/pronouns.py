@@ -51,8 +51,14 @@ def _has_statement(text: str) -> bool:
     is_apposed = own.endswith(("”", "》")) or any(
         tag.startswith(("n", "eng", "j")) for _, tag in chinese.tagged(own)[-1:]
     )
-    stated = (Shape(clause) for clause in earlier if clause and not wording.SUBORDINATE.search(clause))
+    stated = (Shape(clause) for clause in earlier if clause and not _only_leads_in(clause))
     return is_apposed or any(shape.has_predicate for shape in stated)
+
+
+def _only_leads_in(clause: str) -> bool:
+    return bool(
+        wording.SUBORDINATE.search(clause) or wording.EVIDENCE.search(clause) or wording.HEARSAY.fullmatch(clause)
+    )
 
 
 def with_names(sentences: Sequence[ClauseSentence]) -> list[ClauseSentence]:

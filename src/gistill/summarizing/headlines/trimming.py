@@ -38,7 +38,7 @@ def tight(text: Text, goes_on: bool = False) -> Text:
                 and word + after != "可以是"  # 可是 is another word.
                 and plain[end + 3 :]
             ):
-                spans.append((end - 1, end))
+                spans.append((end - 2, end - 1) if word == "导致" else (end - 1, end))
             elif after not in "的呢吗吧本个份条张" and (
                 (word == "了" and follows_verb) or (is_article and (follows_verb or before == "了"))
             ):
@@ -47,6 +47,7 @@ def tight(text: Text, goes_on: bool = False) -> Text:
                 wording.ADVERB.fullmatch(word)
                 and not (len(word) == 1 and (goes_on or (len(before) == 1 and before_tag != "r")))
                 and before != "的"
+                and (word not in ("非常", "十分") or plain[end + len(after) :])  # A bare adjective is no predicate.
                 and after_tag in _VERB_PHRASE
                 and (len(after) > 1 or after in "有能要在被将对不没已曾可把给向与从很来出")
             ):
