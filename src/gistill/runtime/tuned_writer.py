@@ -114,9 +114,8 @@ class TunedWriter:
     base: Base
     engine: Engine
     headline_up_to: int | None = None
-    draw_count: int = (
-        0  # Unless it is given a beam, it draws so many drafts, and prefers those that agree with the rest.
-    )
+    # Unless it is given a beam, it draws so many drafts, and prefers those that agree with the rest.
+    draw_count: int = 0
     network = scorer = None
 
     @cached_property

@@ -25,9 +25,10 @@ def retells_talk(writer: Writer, task: Task) -> TypeGuard[Profuse]:
     A writer that was trained from scratch draws too few grammatical lines to choose among.
     """
     source, traits = task.source, writer.traits
+    if traits.pools_drafts or traits.headline_up_to or not isinstance(writer, Profuse):
+        return False
     is_talk = 2 * sum(bool(sentence.speaker) for sentence in source.story) > len(source.story)
-    writes_freely = isinstance(writer, Profuse) and not (traits.pools_drafts or traits.headline_up_to)
-    return writes_freely and is_talk and source.language in ("en", "und")
+    return is_talk and source.language in ("en", "und")
 
 
 def tells_who(drafts: Sequence[Draft], checker: Checker) -> bool:

@@ -257,9 +257,8 @@ def ends(words: Sequence[str], keys: Sequence[str]) -> Iterator[int]:
             and not (is_verb(words[at - 1]) or keys[at - 2] in AUXILIARIES or _is_bare_object(words[at - 2 : at]))
             and "to" not in keys[at + 2 : at + 5]  # "in Rome to visit", "on Monday to Friday"
         )
-        is_clause = (key == "and" and not (AUXILIARIES | {"which"}).isdisjoint(following[:1])) or _tells_how(
-            words, keys, at
-        )
+        is_clause = key == "and" and not (AUXILIARIES | {"which"}).isdisjoint(following[:1])
+        is_clause = is_clause or _tells_how(words, keys, at)
         is_in_list = (
             key == ","
             and "," in (keys[at - 2], *following[1:])

@@ -131,11 +131,13 @@ def shortened_like(sentence: str, version: str) -> str:
 
     The writer's other changes are passed over: they are where it turns a tense or a role.
     """
+    if not is_closed(version):
+        return sentence
     (tokens, words, keys), (_, _, own) = parts(sentence), parts(version)
     changes = SequenceMatcher(None, keys, own, autojunk=False).get_opcodes()
     text = sentence
     for change, start, end, _, _ in reversed(changes):
-        if change != "delete" or not is_closed(version) or not _may_lack(words, keys, start, end):
+        if change != "delete" or not _may_lack(words, keys, start, end):
             continue
         if not start:
             text = _without(text, [(0, tokens[end].start())])

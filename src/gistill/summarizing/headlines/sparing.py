@@ -56,12 +56,14 @@ def _descriptions_of_one(text: str) -> Iterator[Span]:
         (first, tag), *rest = chinese.tagged(found[1])
         is_person = tag == "nr" and wording.PERSON.fullmatch(first) and rest and rest[0][1][0] in "vdpt"
         is_one = is_person or (first in "《“「" and Shape(found[1]).has_predicate)
-        if is_one and _describes(found[0]) and not (wording.UNREAL.search(found[0]) or wording.REPORT.search(found[0])):
+        if is_one and _only_describes(found[0]):
             yield found.span()
 
 
-def _describes(phrase: str) -> bool:
-    """Whether the words up to 的 tell about a noun, and are not its owner."""
+def _only_describes(phrase: str) -> bool:
+    """Whether the words up to 的 tell about a noun, and neither are its owner nor put it in doubt."""
+    if wording.UNREAL.search(phrase) or wording.REPORT.search(phrase):
+        return False
     tags = [tag for _, tag in chinese.tagged(phrase)]
     return bool(wording.DESCRIPTION.search(phrase)) or tags[0][0] in "vaildp" or tags[-2:-1] == ["v"]
 
@@ -110,8 +112,8 @@ def _descriptions(text: str) -> Iterator[Span]:
     for found in _OPENS_DESCRIBED.finditer(text):
         rest = Shape(found[1])
         is_named = found[1][0] in "《“" or (rest.verb and rest.words[rest.verb - 1][1] in ("nr", "nt", "nz", "eng"))
-        matters = wording.UNREAL.search(found[0]) or wording.REPORT.search(found[0]) or wording.FIGURE.search(found[1])
-        if _describes(found[0]) and is_named and rest.has_subject and rest.has_predicate and not matters:
+        is_statement = is_named and rest.has_subject and rest.has_predicate
+        if is_statement and _only_describes(found[0]) and not wording.FIGURE.search(found[1]):
             yield found.span()
 
 

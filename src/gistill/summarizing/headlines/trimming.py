@@ -31,14 +31,15 @@ def tight(text: Text, goes_on: bool = False) -> Text:
             follows_verb = before_tag == "v" and len(before) > 1 and before[-1] not in "成有"
             is_counted = _COUNTED.search(plain) or wording.FIGURE.search(plain)
             is_article = _ARTICLE.fullmatch(word) and not (is_counted or "的" in plain[end:])
+            character, tags = wording.BRIEFER.get(word, ("", ""))
             if (
-                (tags := wording.BRIEFER.get(word))
-                and tags.match(after_tag)
+                after_tag.startswith(tuple(tags))
                 and before[-1:] not in ("的", "是", "在")
                 and word + after != "可以是"  # 可是 is another word.
                 and plain[end + 3 :]
             ):
-                spans.append((end - 2, end - 1) if word == "导致" else (end - 1, end))
+                other = end - 1 - word.index(character)
+                spans.append((other, other + 1))
             elif after not in "的呢吗吧本个份条张" and (
                 (word == "了" and follows_verb) or (is_article and (follows_verb or before == "了"))
             ):

@@ -88,15 +88,15 @@ FILLER = re.compile(
     r"|(?<=发)展和?(?=改革委)|(?:(?<=发展和改)|(?<=发展改))革(?=委)|(?:(?<=发展和改革委)|(?<=发展改革委))员会"
 )
 
-# Words that headlines shorten to one character, each before what it then still reads well with.
+# The character that headlines shorten a word to, and the parts of speech before which that still reads well.
 BRIEFER = {
-    word: re.compile(following)
-    for words, following in {
-        "达到 超过 导致": r"m",
-        "正在 可以 曾经 仍然 应该 能够": r"[vp]",
-        "成为 受到 遭到 获得 迎来 对于 因为 并且": r"[nvajme]",
-    }.items()
-    for word in words.split()
+    word: (character, following)
+    for words, characters, following in (
+        ("达到 超过 导致", "达超致", "m"),
+        ("正在 可以 曾经 仍然 应该 能够", "正可曾仍应能", "vp"),
+        ("成为 受到 遭到 获得 迎来 对于 因为 并且", "成受遭获迎对因并", "nvajme"),
+    )
+    for word, character in zip(words.split(), characters, strict=True)
 }
 
 # What a headline can do without, unless the model finds it telling.
